@@ -1,0 +1,1 @@
+"""The models of the three papers, as boxes for the simulator."""

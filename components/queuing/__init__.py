@@ -1,0 +1,1 @@
+"""The competitive-queuing ν-SVM (Jändel 2010, Figure 3)."""

@@ -1,0 +1,1 @@
+"""The mathematics that both support vector machines share, free of SimPy."""

@@ -1,0 +1,1 @@
+"""What surrounds a machine: its data, its senses and the higher-order brain systems."""

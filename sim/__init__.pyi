@@ -1,0 +1,12 @@
+from .engine.compiled import compiled as compiled
+from .engine.random import stream as stream
+from .engine.time import MS as MS
+from .engine.time import SECOND as SECOND
+from .engine.time import Duration as Duration
+from .engine.time import PositiveDuration as PositiveDuration
+from .engine.time import format_duration as format_duration
+from .engine.time import parse_duration as parse_duration
+from .errors import InputError as InputError
+from .errors import NeurosvmError as NeurosvmError
+from .errors import suggest as suggest
+from .settings import Settings as Settings

@@ -1,0 +1,1 @@
+"""The engine: time, trains, wires and boxes, on SimPy."""

@@ -1,0 +1,1 @@
+"""Studies: scenarios, runs and their folders."""

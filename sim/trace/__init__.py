@@ -1,0 +1,1 @@
+"""Traces: what a run leaves of its events."""

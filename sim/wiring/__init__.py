@@ -1,0 +1,1 @@
+"""Wirings: the graph that decides who hears whom."""
