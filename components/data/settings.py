@@ -1,0 +1,95 @@
+"""The `[data]` table of a scenario."""
+
+import numbers
+import os
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field, field_validator
+
+import sim
+
+Label = str | bool | int | float
+ColumnKey = str | int
+
+
+class Data(sim.Settings):
+    """Where the rows come from, which column is the label, and which rows are held out."""
+
+    train: Any = Field(
+        description='The training rows: a path relative to the scenario file, or "builtin:NAME". '
+        "From Python, also a pair (X, y) or a data frame that holds the label column."
+    )
+    test: Any = Field(
+        default=None,
+        description="A stratified fraction of the rows to hold out (0 for none), or a source like "
+        "`train`. By default 0.3 if the scenario has a test phase, otherwise 0.",
+    )
+    label: ColumnKey | None = Field(
+        default=None,
+        description="The label column's name, or its number counted from 1 (-1 is the last). "
+        'By default a column with a name such as "class", otherwise the last.',
+    )
+    positive: Label | list[Label] | None = Field(
+        default=None,
+        description="The label, or list of labels, with positive valence; all others are negative. "
+        "By default the greater of two labels; more than two are each a class.",
+    )
+    ignore: list[ColumnKey] = Field(
+        default=[], description="Columns that are not features, by name or number."
+    )
+    keep: list[ColumnKey] = Field(
+        default=[], description="Columns that are features although they look like ids."
+    )
+    scale: Literal["standard", "none"] = Field(
+        default="standard",
+        description='"standard" gives each feature mean 0 and variance 1 on the training rows; '
+        '"none" leaves the values as they are.',
+    )
+    rows: int | None = Field(
+        default=None,
+        ge=2,
+        description="Train on at most this many rows, a stratified sample drawn from the seed.",
+    )
+
+    @field_validator("train", mode="before")
+    @classmethod
+    def _source(cls, source: object) -> object:
+        if isinstance(source, str | os.PathLike) and os.fspath(source).strip():
+            return os.fspath(source)
+        if isinstance(source, tuple | list) and len(source) == 2 and not np.isscalar(source[0]):
+            return tuple(source)
+        if hasattr(source, "columns"):
+            return source
+        raise ValueError(
+            'this should be one path in quotes, such as "cells.csv", or "builtin:NAME" '
+            "(from Python, also a pair (X, y) or a data frame)."
+        )
+
+    @field_validator("test", mode="before")
+    @classmethod
+    def _fraction_or_source(cls, test: object) -> object:
+        if not isinstance(test, numbers.Real):
+            return None if test is None else cls._source(test)
+        if not 0 <= float(test) < 1:
+            raise ValueError(
+                f"{test} will not do. The held-out fraction is at least 0 and below 1, such as 0.3."
+            )
+        return float(test)
+
+    @field_validator("ignore", "keep", mode="before")
+    @classmethod
+    def _one_or_many(cls, columns: object) -> object:
+        return [columns] if isinstance(columns, str | int) else _plain(columns)
+
+    @field_validator("label", "positive", mode="before")
+    @classmethod
+    def _from_python(cls, value: object) -> object:
+        return _plain(value)
+
+
+def _plain(value: object) -> object:
+    """Tuples and NumPy's values as the lists and numbers that a file would hold."""
+    if isinstance(value, tuple | list | np.ndarray):
+        return [_plain(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value

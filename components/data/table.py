@@ -1,0 +1,109 @@
+"""What every reader gives: columns of numbers and words, within the stated limits."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+import sim
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Words = NDArray[np.object_]
+
+MAX_BYTES = 1_000_000_000
+MAX_ROWS = 1_000_000
+MAX_FEATURES = 10_000
+MAX_CELLS = 100_000_000
+MAX_CLASSES = 50
+MAX_CATEGORIES = 100
+MAX_VALUE = 1e100
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A source as the user wrote it, and the key of `[data]` that names it."""
+
+    name: str
+    key: str
+
+    def error(self, problem: str, key: str = "") -> sim.InputError:
+        return sim.InputError(f"{self.name}: {problem}", f"data.{key or self.key}")
+
+    def check_size(self, rows: int, features: int) -> None:
+        """Refuse a table that is past a limit."""
+        for count, limit, what in (
+            (rows, MAX_ROWS, "rows"),
+            (features, MAX_FEATURES, "features"),
+            (rows * features, MAX_CELLS, "cells (rows times features)"),
+        ):
+            if count > limit:
+                raise self.error(f"it has {count:,} {what}; the limit is {limit:,}. Use a part.")
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each cell is a number, a word or missing."""
+
+    name: str  # empty without a header
+    numbers: Floats  # NaN where the cell is not a number
+    words: Words | None = None  # empty where the cell is not a word; None if no cell is one
+
+    def texts(self) -> Words:
+        """Every cell as text, empty where it is missing. Equal numbers are spelt alike."""
+        values, places = np.unique(self.numbers, return_inverse=True)
+        texts = np.array([spell(value) for value in values.tolist()], dtype=object)[places]
+        return texts if self.words is None else np.where(self.words == "", texts, self.words)
+
+    def is_whole(self) -> bool:
+        """Whether no number has a fractional part."""
+        return not np.any(np.floor(self.numbers) < self.numbers)
+
+
+@dataclass
+class Table:
+    """The data rows of one source."""
+
+    origin: Origin
+    columns: list[Column]
+    lines: Indices  # each row's number from 1, as an editor or a spreadsheet shows it
+    notes: list[str] = field(default_factory=list)
+    labelled: bool = False  # the format itself says that the last column is the label
+    matrix: bool = False  # the format itself says that all other columns are features
+    sparse: bool = False  # a feature that is not listed is zero
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def title(self, place: int) -> str:
+        """A column as messages call it."""
+        name = self.columns[place].name
+        return f'column "{name}"' if name else f"column {place + 1}"
+
+    def bad_cell(self, row: int, place: int, problem: str) -> sim.InputError:
+        return self.origin.error(f"row {self.lines[row]}, {self.title(place)}: {problem}")
+
+
+def spell(number: float) -> str:
+    """The one spelling of a number: +1, 1 and 1.0 are all "1"."""
+    if number != number:
+        return ""
+    return str(int(number)) if number.is_integer() and abs(number) < 1e16 else repr(number)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: list[str], most: int = 6) -> str:
+    """The first few items, for a message."""
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest
+
+
+def quoted(words: list[str]) -> str:
+    return listing([f'"{word:.60}"' for word in words])
