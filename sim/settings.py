@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from sim.errors import InputError, suggest
@@ -37,9 +37,19 @@ class Settings(BaseModel):
         """The keys, as files spell them."""
         return [field.alias or name for name, field in cls.model_fields.items()]
 
+    @classmethod
+    def shared_names(cls) -> list[str]:
+        """The keys that a scenario's `[model]` table can set."""
+        return [name for name, field in cls.model_fields.items() if field.json_schema_extra]
+
     def table(self) -> dict[str, Any]:
         """The table that `parse` reads back as these settings."""
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def shared(default: Any, description: str, **bounds: Any) -> Any:
+    """A box's setting that `[model]` sets for every box that has it, whatever the wiring."""
+    return Field(default, description=description, json_schema_extra={"shared": True}, **bounds)
 
 
 def _locate(table: Any, error: ErrorDetails) -> Iterator[str]:

@@ -1,0 +1,73 @@
+"""A run, as its folder holds it."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, suggest
+from sim.study.catalogue import Catalogue
+from sim.study.folder import RunFolder
+
+
+class Run:
+    """Gives a run's summary, tables, figures and trace."""
+
+    def __init__(self, folder: RunFolder, catalogue: Catalogue) -> None:
+        self.folder, self.catalogue = folder, catalogue
+
+    @property
+    def path(self) -> Path:
+        return self.folder.path
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The contents of `summary.json`."""
+        try:
+            summary: dict[str, Any] = json.loads((self.path / "summary.json").read_bytes())
+        except (OSError, ValueError):
+            problem = "the run has no whole summary.json. Finish it with `neurosvm resume`."
+            raise InputError(problem, file=str(self.path)) from None
+        return summary
+
+    @property
+    def passed(self) -> bool:
+        """Whether every `[[expect]]` held."""
+        return all(verdict["passed"] for verdict in self.summary["expectations"])
+
+    def table(self, name: str) -> Any:
+        """One of the run's CSV files, such as "predictions" or "weights", as an Arrow table."""
+        import pyarrow.csv
+
+        if name not in self.summary["tables"]:
+            raise InputError(f'there is no table "{name}". {suggest(name, self.summary["tables"])}')
+        text = dict.fromkeys(["phase", "label", "predicted"], "string")
+        options = pyarrow.csv.ConvertOptions(
+            column_types=text, null_values=[""], strings_can_be_null=True
+        )
+        parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
+        return pyarrow.csv.read_csv(self.path / f"{name}.csv", None, parsing, options)
+
+    def states(self) -> dict[str, dict[str, Any]]:
+        """The attributes of every box at the end of the run."""
+        last = self.folder.last_checkpoint()
+        if last is None or not last.position.finished:
+            problem = "the run has not finished. Finish it with `neurosvm resume`."
+            raise InputError(problem, file=str(self.path))
+        return last.states()
+
+    def trace(self) -> Any:
+        """The stored events, as an Arrow table."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        from sim.trace.events import schema
+
+        parts = [pq.read_table(part) for part in sorted(self.folder.trace.glob("*.parquet"))]
+        return pa.concat_tables([schema().empty_table(), *parts])
+
+
+def open_run(path: str | Path, *, plugins: Iterable[str | Path] = ()) -> Run:
+    """The run in a folder. Replaying a run that used plugins needs them again."""
+    return Run(RunFolder.open(Path(path)), Catalogue.gather(plugins))

@@ -1,0 +1,83 @@
+"""Loading a scenario from Python, and running it."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from sim.api.run import Run
+from sim.study.catalogue import Catalogue
+from sim.study.execute import execute
+from sim.study.folder import RunFolder
+from sim.study.plan import Plan, prepare
+from sim.study.runner import Progress
+from sim.study.scenario import Source, Written, read_scenario, read_wiring
+from sim.wiring.graph import Wiring
+
+
+class Scenario:
+    """A scenario whose input has been read and checked."""
+
+    def __init__(self, written: Written) -> None:
+        self._written = written
+        self._planned: tuple[dict[str, Any], Plan] | None = None
+        self.plan()
+
+    @property
+    def name(self) -> str:
+        return self._written.name
+
+    @property
+    def wiring(self) -> Wiring:
+        """The wiring as a networkx graph. Changes to it count for the next `run`."""
+        return self._written.wiring
+
+    def plan(self) -> Plan:
+        """What a run will do: its circuit, offsets, phases and notes."""
+        table = self.wiring.table()
+        if self._planned is None or self._planned[0] != table:
+            self._planned = table, prepare(self._written)
+        return self._planned[1]
+
+    def run(
+        self,
+        out: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+        progress: Progress | None = None,
+    ) -> Run:
+        """Simulate into the folder `out`, or into one that lasts as long as the returned run."""
+        plan = self.plan()
+        path = Path(tempfile.mkdtemp(prefix="neurosvm-") if out is None else out)
+        folder = RunFolder.create(path, plan, overwrite)
+        if out is None:
+            weakref.finalize(folder, shutil.rmtree, path, ignore_errors=True)
+        execute(plan, folder, progress)
+        return Run(folder, plan.written.catalogue)
+
+
+def load(
+    scenario: Source,
+    *,
+    wiring: Source | nx.MultiDiGraph | None = None,
+    set: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    plugins: Iterable[str | Path] = (),
+) -> Scenario:
+    """Read a scenario: a bundled name, a path, or a dict laid out like a scenario file.
+
+    `set` maps dotted keys to values, as `--set` does. Bad input raises `sim.InputError`.
+    """
+    overrides = {**(set or {}), **({} if seed is None else {"seed": seed})}
+    return Scenario(read_scenario(scenario, Catalogue.gather(plugins), wiring, overrides))
+
+
+def load_wiring(wiring: Source) -> Wiring:
+    """A bundled wiring or a wiring file, as a networkx graph."""
+    document = read_wiring(wiring, Catalogue.gather())
+    with document.blamed():
+        return Wiring.from_table(document.table)

@@ -1,0 +1,150 @@
+"""A box: one SimPy process that knows the rest of the brain only by its ports."""
+
+import inspect
+import traceback
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import simpy
+
+from sim import settings as validated
+from sim.engine.agenda import Agenda
+from sim.engine.ports import Inlet, Output
+from sim.engine.random import stream
+from sim.engine.time import format_duration
+from sim.engine.train import Floats, Ints
+from sim.errors import BoxError
+
+
+@dataclass
+class Log:
+    """What boxes have said about themselves. No box reads it."""
+
+    records: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    notes: list[tuple[int, str, str, int, float, str]] = field(default_factory=list)
+
+
+class Box:
+    """Subclass this: declare `Settings` and ports, set the state in `start`, and write `react`.
+
+    The state is every attribute whose name has no leading underscore. It must be plain data.
+    An attribute with an underscore is a cache, which `prepare` must be able to make again.
+    """
+
+    class Settings(validated.Settings):
+        """The keys of this box's table in a wiring file."""
+
+    __slots__ = ("__dict__", "_agenda", "_log", "doorbell", "name", "now", "random", "traced")
+    settings: Settings
+
+    def __init__(self, name: str, settings: Settings, seed: int, agenda: Agenda, log: Log) -> None:
+        self.name, self.settings, self.now = name, settings, agenda.now
+        self.random: np.random.Generator = stream(seed, f"boxes.{name}")
+        self.traced = False
+        """Whether the trace is listening. Only the work of making notes may depend on it."""
+        self._agenda, self._log = agenda, log
+        self.doorbell = agenda.env.event()
+        agenda.env.process(self._live())
+
+    def start(self) -> None:
+        """Set the state that the box is born with."""
+
+    def prepare(self) -> None:
+        """Make the caches: before the first instant, after a checkpoint, and on new settings."""
+
+    def react(self) -> None:
+        """Respond to all that this instant brings: entries, trains and alarms."""
+        raise NotImplementedError("it has no `react` method")
+
+    def observe(self) -> Iterable[tuple[str, Ints, Floats]]:
+        """The `(name, keys, values)` of the state that the trace samples through a run."""
+        return ()
+
+    @classmethod
+    def latency(cls, settings: Any, source: str, target: str) -> int | None:
+        """The time from an entry at one input to its effect at one output; None if it has none."""
+        return 0
+
+    def alarm(self, after: int) -> int:
+        """Have `react` called again after this many nanoseconds. Returns that time."""
+        if type(after) is not int or after < 1:
+            raise ValueError(f"an alarm needs a whole number of nanoseconds from 1, not {after!r}")
+        self._agenda.call(self.now + after, self, self.doorbell)
+        return self.now + after
+
+    def note(self, event: str, key: int = 0, value: float = 0.0, text: str = "") -> None:
+        """Tell the trace, if it is listening, of something that happened inside the box."""
+        if self.traced:
+            self._log.notes.append((self.now, self.name, event, key, value, text))
+
+    def record(self, table: str, **row: bool | float | str | None) -> None:
+        """Add a row to one of the run's results, such as its decisions. These are always kept."""
+        self._log.records.append((table, {"time": self.now, "box": self.name, **row}))
+
+    def state(self) -> dict[str, Any]:
+        """The attributes that a checkpoint holds."""
+        fixed = {"settings", *self.inputs(), *self.outputs()}
+        held = sorted(vars(self).items())
+        return {key: value for key, value in held if key not in fixed and key[0] != "_"}
+
+    @classmethod
+    @cache
+    def inputs(cls) -> dict[str, Inlet]:
+        return dict(inspect.getmembers(cls, lambda member: isinstance(member, Inlet)))
+
+    @classmethod
+    @cache
+    def outputs(cls) -> dict[str, Output]:
+        return dict(inspect.getmembers(cls, lambda member: isinstance(member, Output)))
+
+    def _live(self) -> Generator[simpy.Event, int, None]:
+        doorbell, react = self.doorbell, self.react
+        try:
+            while True:
+                self.now = yield doorbell
+                react()
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [
+                frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent
+            ]
+            place = (own or frames)[-1]
+            raise BoxError(
+                f"{self.name} failed at {format_duration(self.now)}: {type(error).__name__}: "
+                f"{error} ({Path(place.filename).name}, line {place.lineno})"
+            ) from error
+
+
+class Director(Box):
+    """The one box of a wiring that is handed the scenario's phases, and says when each ends."""
+
+    cue: Any = None
+    """The phase that begins in this instant, as the model built it."""
+    ends: int | None = None
+
+    @classmethod
+    def duration(cls, settings: Any, phase: Any) -> int:
+        """The longest that a phase can take."""
+        raise NotImplementedError("it has no `duration` method")
+
+    def begin(self, phase: Any) -> None:
+        """Start a phase."""
+        raise NotImplementedError("it has no `begin` method")
+
+    def conduct(self) -> None:
+        """React, as another box does in `react`."""
+
+    def end_phase(self, after: int) -> None:
+        """Let the phase end after this many nanoseconds. The next begins in that instant."""
+        self.ends = self.now + max(after, 1)
+        self._agenda.limit = min(self._agenda.limit, self.ends)
+
+    def react(self) -> None:
+        if self.cue is not None:
+            phase, self.cue = self.cue, None
+            self.begin(phase)
+        self.conduct()

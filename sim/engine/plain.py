@@ -1,0 +1,98 @@
+"""State as plain data: a JSON tree and the arrays that it names. Never a pickle."""
+
+import dataclasses
+import hashlib
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.errors import NeurosvmError
+
+Class = TypeVar("Class", bound=type)
+_CLASSES: dict[str, type] = {}
+
+
+def plain(cls: Class) -> Class:
+    """Allow a dataclass in a box's state or a message's tag. Only these are ever rebuilt."""
+    _CLASSES[_name(cls)] = cls
+    return cls
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Promise that an array will not change, so that checkpoints hash and store it only once."""
+    array.flags.writeable = False
+    return array
+
+
+def _name(cls: type) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"
+
+
+class Encoder:
+    """Turns values into JSON trees. Arrays are named by their digest and gathered in `arrays`."""
+
+    def __init__(self, previous: "Encoder | None" = None) -> None:
+        self.arrays: dict[str, NDArray[Any]] = {}
+        # Each entry holds its array, so that no other object can take over the id.
+        self._frozen: dict[int, tuple[NDArray[Any], str]] = {}
+        self._frozen_before = previous._frozen if previous else {}
+
+    def encode(self, value: Any) -> Any:
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return {"array" if value.flags.writeable else "frozen": self._gather(value)}
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, list):
+            return [self.encode(item) for item in value]
+        if isinstance(value, tuple):
+            return {"tuple": [self.encode(item) for item in value]}
+        if isinstance(value, dict):
+            return {"dict": [[self.encode(key), self.encode(item)] for key, item in value.items()]}
+        if (name := _name(type(value))) in _CLASSES:
+            fields = (field.name for field in dataclasses.fields(value) if field.init)
+            return {"class": [name, {key: self.encode(getattr(value, key)) for key in fields}]}
+        raise NeurosvmError(
+            f"{type(value).__name__} is not plain data. Use numbers, text, arrays, lists, tuples, "
+            "dicts and dataclasses marked @sim.plain, or start a cache's name with an underscore."
+        )
+
+    def _gather(self, array: NDArray[Any]) -> str:
+        known = self._frozen.get(id(array)) or self._frozen_before.get(id(array))
+        if known:
+            digest = known[1]
+        else:
+            hasher = hashlib.sha256(f"{array.dtype.str}{array.shape}".encode())
+            hasher.update(np.ascontiguousarray(array).data)
+            digest = hasher.hexdigest()[:24]
+        if array.flags.writeable:
+            array = array.copy()
+        else:
+            self._frozen[id(array)] = array, digest
+        self.arrays.setdefault(digest, array)
+        return digest
+
+
+def decode(tree: Any, array: Callable[[str], NDArray[Any]]) -> Any:
+    """The value that an `Encoder` made this tree of. `array` finds an array by its digest."""
+    if isinstance(tree, list):
+        return [decode(item, array) for item in tree]
+    if not isinstance(tree, dict):
+        return tree
+    ((kind, content),) = tree.items()
+    match kind:
+        case "array":
+            return array(content).copy()
+        case "frozen":
+            return frozen(array(content))
+        case "tuple":
+            return tuple(decode(content, array))
+        case "dict":
+            return dict(decode(content, array))
+    name, fields = content
+    if name not in _CLASSES:
+        raise NeurosvmError(f"the stored state needs {name}. Load the plugin that defines it.")
+    return _CLASSES[name](**{key: decode(item, array) for key, item in fields.items()})

@@ -1,0 +1,142 @@
+"""A circuit brought to life: its boxes, its wires and its place in time."""
+
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any, Literal
+
+from sim.engine.agenda import Agenda
+from sim.engine.box import Box, Director, Log
+from sim.engine.circuit import Circuit
+from sim.engine.line import Line, Outlet
+from sim.engine.ports import Inputs
+from sim.engine.random import stream
+from sim.engine.wire import Wire
+
+Detail = Literal["train", "event"]
+
+
+class Simulation:
+    """Make one, then `start` or `load` it, then `run` it. It always rests between two instants.
+
+    `fragile` names the wires that a later `configure` may make faulty.
+    """
+
+    def __init__(
+        self,
+        circuit: Circuit,
+        seed: int = 0,
+        detail: Detail = "train",
+        fragile: Collection[str] = (),
+        now: int = 0,
+    ) -> None:
+        self.circuit, self.seed, self.detail = circuit, seed, detail
+        self.fragile = circuit.faulty | set(fragile)
+        self.agenda, self.log = Agenda(now), Log()
+        self.boxes = {name: self._box(name) for name in circuit.boxes}
+        self.wires = {name: self._wire(name) for name in circuit.wires}
+        self.agenda.env.run()  # Each process goes to wait at its doorbell.
+
+    @property
+    def now(self) -> int:
+        return self.agenda.now
+
+    @property
+    def director(self) -> Director:
+        return next(box for box in self.boxes.values() if isinstance(box, Director))
+
+    def start(self, given: Mapping[str, Mapping[str, Any]]) -> None:
+        """Give each box its first state, which includes the attributes `given` to it."""
+        for name, box in self.boxes.items():
+            box.start()
+            vars(box).update(given.get(name, {}))
+            box.prepare()
+
+    def run(self, until: int) -> None:
+        """Simulate every instant before `until`, or before the end of the phase."""
+        ends = self.director.ends
+        self.agenda.run(until if ends is None else min(until, ends))
+
+    def cue(self, phase: Any) -> None:
+        """Hand the director a phase to begin now."""
+        director = self.director
+        director.cue, director.ends = phase, None
+        self.agenda.call(self.now, director, director.doorbell)
+
+    def configure(self, circuit: Circuit) -> None:
+        """Go on with other settings or lesions on the same boxes and wires."""
+        self.circuit = circuit
+        for name, box in self.boxes.items():
+            if box.settings != circuit.boxes[name].settings:
+                box.settings = circuit.boxes[name].settings
+                box.prepare()
+        for name, wire in self.wires.items():
+            wire.configure(circuit.wires[name].settings, name in circuit.silenced)
+
+    def save(self) -> dict[str, Any]:
+        """All that the future depends on. It shares arrays with the boxes: encode it at once."""
+        names = {cause: name for name, (cause, _) in self._causes().items()}
+        return {
+            "states": {name: box.state() for name, box in self.boxes.items()},
+            "streams": {name: box.random.bit_generator.state for name, box in self.boxes.items()},
+            "outlets": {name: outlet.horizon for name, outlet in self._outlets().items()},
+            "wires": {name: wire.save() for name, wire in self.wires.items()},
+            "due": {time: [names[c] for c in causes] for time, causes in self.agenda.due.items()},
+        }
+
+    def load(self, saved: Mapping[str, Any]) -> None:
+        """Go on from what `save` gave, in a simulation made at that time from the same circuit."""
+        for name, box in self.boxes.items():
+            vars(box).update(saved["states"][name])
+            box.random.bit_generator.state = saved["streams"][name]
+            box.prepare()
+        for name, outlet in self._outlets().items():
+            outlet.horizon = saved["outlets"][name]
+        for name, wire in self.wires.items():
+            wire.load(saved["wires"][name])
+        causes = self._causes()
+        for time, names in saved["due"].items():
+            for name in names:
+                cause, box = causes[name]
+                self.agenda.call(time, cause, box.doorbell)
+
+    def _box(self, name: str) -> Box:
+        plan = self.circuit.boxes[name]
+        box = plan.cls(name, plan.settings, self.seed, self.agenda, self.log)
+        for port in plan.cls.outputs():
+            setattr(box, port, Outlet(self.agenda))
+        for port, inlet in plan.cls.inputs().items():
+            unwired = Line(inlet.signal.kind == "level", inlet.wakes, self.agenda, box.doorbell)
+            setattr(box, port, [] if isinstance(inlet, Inputs) else unwired)
+        return box
+
+    def _wire(self, name: str) -> Wire:
+        plan = self.circuit.wires[name]
+        target = self.boxes[plan.target]
+        inlet = target.inputs()[plan.input]
+        line = Line(plan.level, inlet.wakes, self.agenda, target.doorbell)
+        if isinstance(inlet, Inputs):
+            getattr(target, plan.input).append(line)
+        else:
+            setattr(target, plan.input, line)
+        salt = None
+        if name in self.fragile:
+            salt = int(stream(self.seed, f"wires.{name}").integers(2**62))
+        wire = Wire(self.agenda, line, self.detail == "event", salt)
+        wire.delay = plan.settings.delay
+        if wire.faults:
+            wire.faults.jitter, wire.faults.loss = plan.settings.jitter, plan.settings.loss
+            wire.faults.silenced = name in self.circuit.silenced
+        getattr(self.boxes[plan.source], plan.output).wires.append(wire)
+        return wire
+
+    def _outlets(self) -> dict[str, Outlet]:
+        boxes = self.boxes.values()
+        return {f"{box.name}.{p}": getattr(box, p) for box in boxes for p in box.outputs()}
+
+    def _causes(self) -> dict[str, tuple[Hashable, Box]]:
+        """All that can wake a box, by name: its own alarms and its wires."""
+        causes: dict[str, tuple[Hashable, Box]] = {}
+        for name, box in self.boxes.items():
+            causes[f"boxes.{name}"] = box, box
+        for name, wire in self.wires.items():
+            causes[f"wires.{name}"] = wire.line, self.boxes[self.circuit.wires[name].target]
+        return causes

@@ -1,0 +1,87 @@
+"""What a message carries: a train of entries, each with a time, a key and a value."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.engine.compiled import compiled
+from sim.engine.plain import plain
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_AT_ONCE = np.zeros(1, np.int64)
+
+
+@dataclass(slots=True)
+class Entry:
+    """One entry of a train, as a box meets it."""
+
+    key: int
+    value: float
+    tag: Any
+
+
+@plain
+@dataclass(slots=True, eq=False)
+class Train:
+    """Entries in order of time. Receivers share a train, so nobody may change it once sent.
+
+    `times` counts nanoseconds from the train's origin. `keys` says what each entry is about (a
+    pattern, a cell) and `values` how much. `tag` is plain data that holds for all the entries.
+    """
+
+    times: Ints
+    keys: Ints
+    values: Floats
+    tag: Any = None
+    first: int = field(init=False)
+    last: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        times = self.times
+        self.first, self.last = (times.item(0), times.item(-1)) if len(times) else (0, -1)
+
+    @staticmethod
+    def single(key: int = 0, value: float = 0.0, tag: Any = None) -> "Train":
+        """A train of one entry, at its origin."""
+        return Train(_AT_ONCE, np.array((key,), np.int64), np.array((value,), np.float64), tag)
+
+    def between(self, since: int, until: int) -> "Train":
+        """The entries with `since <= time < until`."""
+        if since <= self.first and self.last < until:
+            return self
+        part = slice(self.times.searchsorted(since), self.times.searchsorted(until))
+        return Train(self.times[part], self.keys[part], self.values[part], self.tag)
+
+    def index_at(self, time: int) -> int:
+        """Which entry holds at this time, when the train is read as a level."""
+        return -1 if time >= self.last else int(self.times.searchsorted(time, "right")) - 1
+
+    def only(self, index: int) -> "Train":
+        """One of the entries, moved to the origin."""
+        if self.last == 0 and len(self.times) == 1:
+            return self
+        part = slice(index, index + 1 or None)
+        return Train(_AT_ONCE, self.keys[part], self.values[part], self.tag)
+
+    def integral(self, since: int, until: int) -> float:
+        """The area under the train as a level, in value × nanoseconds."""
+        return _integral(self.times, self.values, since, until)
+
+
+SILENCE = Train.single(-1)
+"""What a level carries when it carries nothing. Test for it with `is`."""
+
+
+@compiled
+def _integral(times: Ints, values: Floats, since: int, until: int) -> float:
+    area, end = 0.0, until
+    for i in range(len(times) - 1, -1, -1):
+        start = max(times[i], since)
+        if start < end:
+            area += values[i] * (end - start)
+            end = start
+    return area

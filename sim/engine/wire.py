@@ -1,0 +1,39 @@
+"""A wire: a transport delay, then faults if it has any, then the receiver's line."""
+
+from typing import Any
+
+from sim.engine.agenda import Agenda
+from sim.engine.circuit import WireSettings
+from sim.engine.faults import Faults
+from sim.engine.line import Line, Sink
+from sim.engine.stepper import Stepper
+
+
+class Wire:
+    """`salt` is the wire's own random number, given only if it is ever faulty."""
+
+    __slots__ = ("delay", "faults", "line", "sink", "stepper")
+
+    def __init__(self, agenda: Agenda, line: Line, stepped: bool, salt: int | None) -> None:
+        self.line, self.delay = line, 1
+        self.stepper = Stepper(agenda.env, line) if stepped else None
+        self.sink: Sink = self.stepper or line
+        self.faults = None if salt is None else Faults(agenda, self.sink, line.level, salt)
+        self.sink = self.faults or self.sink
+
+    def configure(self, settings: WireSettings, silenced: bool) -> None:
+        self.delay = settings.delay
+        if self.faults:
+            self.faults.configure(settings.jitter, settings.loss, silenced)
+
+    def save(self) -> Any:
+        """The messages in flight, the projected tails and the past that is kept."""
+        self.line.tidy()
+        stages = self.line, self.stepper, self.faults
+        return self.line.mark, [stage.save() if stage else None for stage in stages]
+
+    def load(self, saved: Any) -> None:
+        self.line.mark, states = saved
+        for stage, state in zip((self.line, self.stepper, self.faults), states, strict=True):
+            if stage:
+                stage.load(state)

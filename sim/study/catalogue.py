@@ -1,0 +1,61 @@
+"""All that is installed or plugged in: box types, models, and bundled scenarios and wirings."""
+
+import importlib.util
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from sim.engine.box import Box
+from sim.errors import InputError
+from sim.study.model import Model, Package
+
+
+@dataclass
+class Catalogue:
+    boxes: dict[str, type[Box]] = field(default_factory=dict)
+    models: dict[str, Model] = field(default_factory=dict)
+    scenarios: dict[str, Path] = field(default_factory=dict)
+    wirings: dict[str, Path] = field(default_factory=dict)
+    plugins: list[Path] = field(default_factory=list)
+
+    @classmethod
+    def gather(cls, plugins: Iterable[str | Path] = ()) -> "Catalogue":
+        catalogue = cls(plugins=[Path(plugin).absolute() for plugin in plugins])
+        for point in sorted(entry_points(group="neurosvm"), key=lambda point: point.value):
+            catalogue.add(point.load())
+        for plugin in catalogue.plugins:
+            catalogue.add(_plug_in(plugin))
+        return catalogue
+
+    def add(self, package: Package) -> None:
+        self.boxes |= package.boxes
+        self.models |= {model.name: model for model in package.models}
+        for path in sorted(package.files.rglob("*.toml")) if package.files else ():
+            name = path.relative_to(package.files or "").with_suffix("").as_posix()
+            if name.startswith("wirings/"):
+                self.wirings[name.removeprefix("wirings/")] = path
+            else:
+                self.scenarios[name] = path
+
+    def parameters(self) -> set[str]:
+        """Every key that `[model]` can have."""
+        return {name for cls in self.boxes.values() for name in cls.Settings.shared_names()}
+
+
+def _plug_in(path: Path) -> Package:
+    """Run a Python file. The boxes and models that it defines are known by their class names."""
+    spec = importlib.util.spec_from_file_location(f"neurosvm_plugin_{path.stem}", path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise InputError("there is no such Python file. Check --plugin.", file=str(path))
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        problem = f"the plugin failed: {type(error).__name__}: {error}"
+        raise InputError(problem, file=str(path)) from error
+    classes = [cls for cls in vars(module).values() if isinstance(cls, type)]
+    own = [cls for cls in classes if cls.__module__ == spec.name]
+    boxes = {cls.__name__: cls for cls in own if issubclass(cls, Box)}
+    return Package(boxes, [cls() for cls in own if issubclass(cls, Model)])

@@ -1,0 +1,183 @@
+"""A plan: a scenario with its data loaded and everything checked, ready to be simulated."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.engine.box import Director
+from sim.engine.circuit import Circuit
+from sim.engine.time import LONGEST, format_duration
+from sim.errors import InputError, suggest
+from sim.study.model import Build, Request
+from sim.study.overrides import override
+from sim.study.protocol import OWN_PHASES, Lesion, Set, Step, unroll
+from sim.study.scenario import Written
+from sim.trace.policy import Policy
+from sim.wiring.graph import Wiring
+from sim.wiring.resolve import Resolved, resolve
+
+MOST_CHECKPOINTS = 100_000
+RUN_METRICS = ("simulated_seconds", "wall_seconds")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A phase that takes time, with the circuit that is in force during it."""
+
+    name: str
+    settings: Any
+    cue: Any
+    circuit: Circuit
+
+    @property
+    def duration(self) -> int:
+        """The longest that it can take."""
+        director = self.circuit.boxes[self.circuit.directors[0]]
+        assert issubclass(director.cls, Director)
+        return director.cls.duration(director.settings, self.cue)
+
+
+@dataclass(frozen=True)
+class Plan:
+    written: Written
+    build: Build
+    wiring: Wiring
+    """The wiring after the model has expanded it."""
+    resolved: Resolved
+    steps: list[tuple[Step, Circuit]]
+    """Every phase, with the circuit that it leaves."""
+    stages: list[Stage]
+    duration: int
+    policy: Policy
+    notes: list[str]
+
+    @property
+    def offsets(self) -> dict[str, dict[str, str]]:
+        """The settings that were derived from the wiring: each one's `value` and `rule`."""
+        boxes = self.resolved.circuit.boxes
+        return {
+            f"{box}.{key}": {"value": boxes[box].settings.table()[key], "rule": str(rule)}
+            for (box, key), rule in self.resolved.derived.items()
+        }
+
+
+def prepare(written: Written) -> Plan:
+    """Raise every error that can be found before simulating."""
+    with written.document.blamed():
+        settings, types = written.settings, written.catalogue.boxes
+        _check_parameters(settings.model, written)
+        steps = unroll(settings.phase, written.model.phases)
+        timed = [step for step in steps if step.settings.do not in OWN_PHASES]
+        if not timed:
+            raise InputError("no phase takes any time. Add one that does.", "phase")
+        _check_expectations(written, timed)
+        request = Request(
+            sections=written.sections,
+            parameters=settings.model,
+            phases={step.name: (step.key, step.settings) for step in timed},
+            wiring=Wiring.from_table(written.wiring.table()),
+            circuit=resolve(written.wiring, types, settings.model).circuit,
+            seed=settings.seed,
+            folder=lambda key: written.document.origin(key).folder,
+        )
+        build = written.model.build(request)
+        parameters = settings.model | build.parameters
+        resolved = resolve(request.wiring, types, parameters)
+        circuits = list(_circuits(steps, request.wiring, resolved.circuit, parameters, written))
+        in_force = {step.name: circuit for step, circuit in circuits}
+        stages = [
+            Stage(step.name, step.settings, cue, in_force[step.name])
+            for step, cue in zip(timed, build.cues, strict=True)
+        ]
+        duration = sum(stage.duration for stage in stages)
+        _check_size(duration, settings.checkpoint)
+        policy = Policy(settings.trace, resolved.circuit, duration)
+    unused = [
+        f'model.{key} has no effect: no box of the wiring "{written.wiring.name}" follows it.'
+        for key in settings.model
+        if key not in resolved.taken
+    ]
+    notes = [*build.notes, *unused]
+    return Plan(written, build, request.wiring, resolved, circuits, stages, duration, policy, notes)
+
+
+def _check_parameters(parameters: Mapping[str, Any], written: Written) -> None:
+    """A key must be right for some box, even if this wiring has no such box."""
+    known = written.catalogue.parameters()
+    for key in parameters:
+        if key not in known:
+            raise InputError(f"unknown key. {suggest(key, known)}", f"model.{key}")
+
+
+def _check_expectations(written: Written, timed: list[Step]) -> None:
+    metrics, names = [*written.model.metrics, *RUN_METRICS], [step.name for step in timed]
+    for place, expect in enumerate(written.settings.expect, 1):
+        for key, word, known in ("metric", expect.metric, metrics), ("phase", expect.phase, names):
+            if word is not None and word not in known:
+                problem = f'there is no {key} "{word}". {suggest(word, known)}'
+                raise InputError(problem, f"expect.{place}.{key}")
+
+
+def _check_size(duration: int, checkpoint: int) -> None:
+    if duration > LONGEST:
+        raise InputError("together they last over 100 years, the limit. Shorten them.", "phase")
+    if duration // checkpoint > MOST_CHECKPOINTS:
+        raise InputError(
+            f"one every {format_duration(checkpoint)} for {format_duration(duration)} is over the "
+            f"limit of {MOST_CHECKPOINTS:,} checkpoints. Set it longer, or shorten the phases.",
+            "checkpoint",
+        )
+
+
+def _circuits(
+    steps: list[Step], wiring: Wiring, first: Circuit, parameters: dict[str, Any], written: Written
+) -> Iterator[tuple[Step, Circuit]]:
+    """Each step with the circuit in force after it, as `set`, `lesion` and `restore` leave it."""
+    circuit, table = first, wiring.table() | {"parameters": dict(parameters)}
+    lesions: set[tuple[str, str]] = set()
+    for step in steps:
+        if isinstance(step.settings, Set):
+            try:
+                circuit = replace(_set(table, step.settings, written), silenced=circuit.silenced)
+            except InputError as error:
+                raise InputError(error.problem, f"{step.key}.values.{error.key}") from None
+        elif isinstance(step.settings, Lesion):
+            targets = step.settings.targets(circuit, step.key)
+            if step.settings.do == "lesion":
+                lesions |= targets
+            else:
+                lesions -= targets or set(lesions)
+            silenced = [
+                name
+                for name, wire in circuit.wires.items()
+                if lesions & {("wire", name), ("box", wire.source), ("box", wire.target)}
+            ]
+            circuit = replace(circuit, silenced=frozenset(silenced))
+        yield step, circuit
+
+
+def _set(table: dict[str, Any], phase: Set, written: Written) -> Circuit:
+    for key, value in _flatten(phase.values):
+        section, _, rest = key.partition(".")
+        name, _, setting = rest.partition(".")
+        if section == "model":
+            _check_parameters({name: value}, written)
+            table["parameters"][name] = value
+        elif section not in ("boxes", "wires") or setting in ("", "type", "from", "to", "remove"):
+            problem = (
+                "only settings can change in a run: model.KEY, boxes.NAME.KEY, wires.NAME.KEY."
+            )
+            raise InputError(problem, key)
+        else:
+            override(table, key, value)
+    wiring = Wiring.from_table({key: table[key] for key in table.keys() - {"parameters"}})
+    return resolve(wiring, written.catalogue.boxes, table["parameters"]).circuit
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `model.nu = 0.3` as a table in a table."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

@@ -1,0 +1,85 @@
+"""Simulating a plan phase by phase, leaving checkpoints and a trace."""
+
+import time
+from collections.abc import Callable
+
+from sim.engine.simulation import Simulation
+from sim.engine.time import SECOND
+from sim.study.checkpoint import Checkpoint, CheckpointWriter, Position
+from sim.study.folder import RunFolder
+from sim.study.plan import Plan, Stage
+from sim.trace.recorder import listen, sample
+from sim.trace.writer import TraceWriter
+
+Progress = Callable[[str, int, int], None]
+"""Told the phase's name, the simulated time so far and the most that the run can take."""
+
+_SLICE = 10 * SECOND
+"""Events are gathered and progress is shown this often."""
+
+
+class Runner:
+    """Runs a plan from its beginning or from a checkpoint."""
+
+    def __init__(
+        self, plan: Plan, folder: RunFolder, progress: Progress | None, since: Checkpoint | None
+    ) -> None:
+        self._plan, self._progress = plan, progress
+        settings = plan.written.settings
+        if since:
+            self._simulation = since.restore(plan.written.catalogue.boxes)
+            self._position = since.position
+        else:
+            fragile = {name for stage in plan.stages for name in stage.circuit.faulty}
+            circuit = plan.stages[0].circuit
+            self._simulation = Simulation(circuit, settings.seed, settings.detail, fragile)
+            self._simulation.start(plan.build.given)
+            self._position = Position()
+        self._trace = TraceWriter(folder.trace)
+        self._checkpoints = CheckpointWriter(folder.checkpoints, self._simulation)
+        self._clock = time.perf_counter()
+
+    def run(self) -> Position:
+        simulation, position = self._simulation, self._position
+        if position.finished:
+            return position
+        if position.phases:
+            self._go_through_phase()
+        for stage in self._plan.stages[len(position.phases) :]:
+            self._checkpoint(beginning=stage)
+            self._go_through_phase()
+        if self._plan.written.settings.trace.samples:
+            self._trace.write(sample(simulation), position.phases[-1]["name"])
+        position.finished = True
+        self._checkpoint()
+        return position
+
+    def _go_through_phase(self) -> None:
+        simulation, policy = self._simulation, self._plan.policy
+        name, start = (self._position.phases[-1][key] for key in ("name", "start"))
+        every = self._plan.written.settings.checkpoint
+        while simulation.now != simulation.director.ends:
+            now = simulation.now
+            if now % every == 0 and now != self._position.now:
+                self._checkpoint()
+            rows = sample(simulation) if policy.next_sample(now, start) == now else []
+            selection, until = policy.selection(now, start)
+            stop = min(until, policy.next_sample(now + 1, start), now - now % every + every)
+            rows += listen(simulation, min(stop, now + _SLICE), selection)
+            self._trace.write(rows, name)
+            if self._progress:
+                self._progress(name, simulation.now, self._plan.duration)
+
+    def _checkpoint(self, beginning: Stage | None = None) -> None:
+        """A phase's first checkpoint has its circuit and cue, so a replay needs no scenario."""
+        simulation, position = self._simulation, self._position
+        self._trace.close_part(position.number)
+        before, self._clock = self._clock, time.perf_counter()
+        if position.phases:
+            position.phases[-1]["wall_seconds"] += self._clock - before
+        if beginning:
+            simulation.configure(beginning.circuit)
+            simulation.cue(beginning.cue)
+            begun = {"name": beginning.name, "start": simulation.now, "wall_seconds": 0.0}
+            position.phases.append(begun | {"checkpoint": position.number + 1})
+        self._checkpoints.write(position)

@@ -1,0 +1,73 @@
+"""Listening to a simulation as it runs, without changing it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.engine.circuit import Circuit
+from sim.engine.simulation import Simulation
+from sim.engine.train import Train
+from sim.engine.waveform import Waveform
+from sim.errors import InputError, suggest
+from sim.trace.events import Rows
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The boxes whose notes are wanted, and the wires whose entries are."""
+
+    boxes: frozenset[str] = frozenset()
+    wires: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(
+        cls, circuit: Circuit, boxes: Collection[str] = (), wires: Collection[str] = ()
+    ) -> "Selection":
+        """A box brings the wires that touch it. Naming nothing selects everything."""
+        for key, named, known in ("boxes", boxes, circuit.boxes), ("wires", wires, circuit.wires):
+            for name in named:
+                if name not in known:
+                    raise InputError(f'"{name}" is not among them. {suggest(name, known)}', key)
+        if not boxes and not wires:
+            boxes = circuit.boxes
+        touching = (n for n, w in circuit.wires.items() if w.source in boxes or w.target in boxes)
+        return cls(frozenset(boxes), frozenset([*wires, *touching]))
+
+
+def listen(simulation: Simulation, until: int, selection: Selection) -> list[Rows]:
+    """Run the simulation as `Simulation.run` does, and return the selected events."""
+    since = simulation.now
+    wires = [name for name in simulation.wires if name in selection.wires]
+    taps = {name: Waveform(simulation.wires[name].line.level) for name in wires}
+    for name, tap in taps.items():
+        line = simulation.wires[name].line
+        tap.load(line.save())
+        line.tap = tap
+    for name in selection.boxes:
+        simulation.boxes[name].traced = True
+
+    simulation.run(until)
+
+    rows = []
+    for name, tap in taps.items():
+        simulation.wires[name].line.tap = None
+        wire = simulation.circuit.wires[name]
+        for origin, train in tap.entries(since, simulation.now):
+            rows.append(Rows(origin, train, "message", wire.source, wire.output, name, wire.target))
+    for name in selection.boxes:
+        simulation.boxes[name].traced = False
+    for time, box, event, key, value, text in sorted(simulation.log.notes, key=lambda n: n[1]):
+        rows.append(Rows(time, Train.single(key, value, text), "note", box, event))
+    simulation.log.notes.clear()
+    return rows
+
+
+def sample(simulation: Simulation) -> list[Rows]:
+    """What the boxes show of their state now."""
+    rows = []
+    for box in simulation.boxes.values():
+        for name, keys, values in box.observe():
+            train = Train(np.zeros(len(keys), np.int64), keys.copy(), values.copy())
+            rows.append(Rows(simulation.now, train, "sample", box.name, name))
+    return rows

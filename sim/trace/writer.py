@@ -1,0 +1,32 @@
+"""Streaming events to Parquet: one file from each checkpoint to the next."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sim.trace.events import Rows, schema, tabulate
+
+
+class TraceWriter:
+    """A part is written under a name that Parquet readers skip, and renamed when it is whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._partial = folder / "_partial"
+        self._writer: Any = None
+
+    def write(self, groups: Sequence[Rows], phase: str) -> None:
+        import pyarrow.parquet as pq
+
+        if not groups:
+            return
+        if self._writer is None:
+            self._writer = pq.ParquetWriter(self._partial, schema(), compression="zstd")
+        self._writer.write_table(tabulate(groups, phase))
+
+    def close_part(self, number: int) -> None:
+        """End the part that began at the checkpoint of this number."""
+        if self._writer is not None:
+            self._writer.close()
+            self._writer = None
+            self._partial.replace(self._folder / f"{number:06}.parquet")

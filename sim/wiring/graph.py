@@ -1,0 +1,108 @@
+"""The wiring as a networkx graph, to and from the tables of a wiring file."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import networkx as nx
+from pydantic import Field
+
+from sim.errors import InputError, suggest
+from sim.settings import Settings
+
+MOST_BOXES, MOST_WIRES = 5_000, 50_000
+
+
+class WiringFile(Settings):
+    """The top level of a wiring file, apart from `extends`."""
+
+    name: str = Field("", description="The wiring's name; by default its file's.")
+    description: str = Field("", description="One line for `neurosvm list`.")
+    model: str = Field(description="The model family that reads the scenario and judges the run.")
+    boxes: dict[str, dict[str, Any]] = Field(description="The boxes, by name.")
+    wires: dict[str, dict[str, Any]] = Field({}, description="The wires, by name.")
+
+
+class Wiring(nx.MultiDiGraph):  # type: ignore[misc]
+    """Boxes are nodes and wires are edges, keyed by name. Attributes are as files write them.
+
+    An edge names its two ports in `output` and `input`; the graph holds `name` and `model`.
+    """
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, Any]) -> "Wiring":
+        file = WiringFile.parse(table)
+        if len(file.boxes) > MOST_BOXES or len(file.wires) > MOST_WIRES:
+            raise InputError(f"the limit is {MOST_BOXES} boxes and {MOST_WIRES} wires.", "boxes")
+        wiring = cls(name=file.name, description=file.description, model=file.model)
+        for name, box in _kept(file.boxes, "boxes", "type"):
+            wiring.add_nodes_from([(name, box)])
+        removed = file.boxes.keys() - set(wiring)
+        for name, wire in _kept(file.wires, "wires", "from"):
+            source, wire["output"] = _end(wire.pop("from", None), f"wires.{name}.from", file.boxes)
+            target, wire["input"] = _end(wire.pop("to", None), f"wires.{name}.to", file.boxes)
+            if removed.isdisjoint((source, target)):
+                wiring.add_edges_from([(source, target, name, wire)])
+        return wiring
+
+    def table(self) -> dict[str, Any]:
+        """The wiring file that gives this graph."""
+        wires = {}
+        for source, target, name, attributes in self.edges(keys=True, data=True):
+            wire = dict(attributes)
+            if not isinstance(name, str) or name in wires or not {"output", "input"} <= set(wire):
+                raise InputError(
+                    f"the edge from {source} to {target} needs a name of its own and two ports. "
+                    'Add it with add_edge(source, target, key="NAME", output=..., input=...).',
+                    f"wires.{name}",
+                )
+            ends = {"from": f"{source}.{wire.pop('output')}", "to": f"{target}.{wire.pop('input')}"}
+            wires[name] = ends | wire
+        about = {
+            key: self.graph[key] for key in ("name", "description", "model") & self.graph.keys()
+        }
+        boxes = {name: dict(attributes) for name, attributes in self.nodes(data=True)}
+        return dict(sorted(about.items())) | {"boxes": boxes, "wires": wires}
+
+    def wire(self, name: str) -> dict[str, Any]:
+        """The attributes of the wire of this name, to read or change."""
+        wires = {key: attributes for *_, key, attributes in self.edges(keys=True, data=True)}
+        if name not in wires:
+            raise InputError(f"there is no such wire. {suggest(name, wires)}", f"wires.{name}")
+        return wires[name]  # type: ignore[no-any-return]
+
+
+def natural(name: str) -> list[str]:
+    """A sort key by which "K2" comes before "K10"."""
+    return [
+        *(part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)),
+        name,
+    ]
+
+
+def _kept(
+    tables: dict[str, dict[str, Any]], section: str, needed: str
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The boxes or wires that are not removed, in an order that owes nothing to the file's."""
+    known = [name for name, table in tables.items() if needed in table]
+    for name in sorted(tables, key=natural):
+        table, key = dict(tables[name]), f"{section}.{name}"
+        if "." in name or not name:
+            raise InputError("a name cannot be empty or have a dot in it. Rename it.", key)
+        if needed not in table:
+            problem = f"there is none of this name to change, and a new one needs `{needed}`."
+            raise InputError(f"{problem} {suggest(name, known)}", key)
+        remove = table.pop("remove", False)
+        if not isinstance(remove, bool):
+            raise InputError("write true or false, without quotes.", f"{key}.remove")
+        if not remove:
+            yield name, table
+
+
+def _end(written: object, key: str, boxes: Mapping[str, Any]) -> tuple[str, str]:
+    if not isinstance(written, str) or "." not in written:
+        raise InputError('it must name a box and its port. Write it as "Box.port".', key)
+    box, _, port = written.partition(".")
+    if box not in boxes:
+        raise InputError(f'there is no box "{box}". {suggest(box, boxes)}', key)
+    return box, port

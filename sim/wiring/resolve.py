@@ -1,0 +1,118 @@
+"""From a wiring as written to a circuit: types, settings, connections and offsets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.engine.box import Box
+from sim.engine.circuit import BoxPlan, Circuit, WireSettings
+from sim.engine.time import format_duration
+from sim.errors import InputError, suggest
+from sim.wiring.connections import connect
+from sim.wiring.graph import Wiring, natural
+from sim.wiring.paths import Derived, Paths
+
+
+@dataclass(frozen=True)
+class Resolved:
+    circuit: Circuit
+    derived: dict[tuple[str, str], Derived]
+    """The settings that were worked out from the wiring, by box and key."""
+    taken: dict[str, list[str]]
+    """For each key of `[model]`, the boxes that follow it because they do not set it themselves."""
+
+
+def resolve(
+    wiring: Wiring, types: Mapping[str, type[Box]], parameters: Mapping[str, Any] = {}
+) -> Resolved:
+    """Check a wiring and settle every setting.
+
+    A box's own value comes first, then `parameters` (the `[model]` table), then a value derived
+    from paths, then the default.
+    """
+    table = Wiring.from_table(wiring.table()).table()
+    wires = {
+        name: WireSettings.parse(table["wires"][name], f"wires.{name}")
+        for name in sorted(table["wires"], key=natural)
+    }
+    boxes = {name: _Written(name, box, types, parameters) for name, box in table["boxes"].items()}
+    plans = connect({name: box.cls for name, box in boxes.items()}, wires)
+    circuit = Circuit({name: box.plan() for name, box in boxes.items()}, plans)
+    if len(circuit.directors) != 1:
+        found = ", ".join(circuit.directors) or "none"
+        problem = f"exactly one box must direct the phases, but there are: {found}."
+        raise InputError(f"{problem} Add or remove one.", "boxes")
+    derived = {(name, key): d for name, box in boxes.items() for key, d in box.derived.items()}
+    taken: dict[str, list[str]] = {}
+    for name, box in boxes.items():
+        for key in box.follows:
+            taken.setdefault(key, []).append(name)
+    return Resolved(_settle(circuit, boxes, derived), derived, taken)
+
+
+class _Written:
+    """One box's table, sorted into what is given, what `[model]` decides and what is derived."""
+
+    def __init__(
+        self,
+        name: str,
+        table: dict[str, Any],
+        types: Mapping[str, type[Box]],
+        parameters: Mapping[str, Any],
+    ) -> None:
+        self.key = f"boxes.{name}"
+        self.type, self.region = table.pop("type"), table.pop("region", "")
+        if not isinstance(self.type, str) or self.type not in types:
+            hint = f"{suggest(self.type, types)} A box of your own needs --plugin."
+            raise InputError(f'there is no box type "{self.type}". {hint}', f"{self.key}.type")
+        if not isinstance(self.region, str):
+            raise InputError("write the region's name in quotes.", f"{self.key}.region")
+        self.cls = types[self.type]
+        self.values = {key: value for key, value in table.items() if not isinstance(value, dict)}
+        self.derived: dict[str, Derived] = {}
+        shared = self.cls.Settings.shared_names()
+        for key in table.keys() - self.values.keys():
+            if key not in self.cls.Settings.names() or not _is_derived(table[key]):
+                self.values[key] = table[key]
+            elif key not in parameters or key not in shared:
+                self.derived[key] = Derived.parse(table[key], f"{self.key}.{key}")
+        self.derived = dict(sorted(self.derived.items()))
+        self.follows = [key for key in shared if key not in self.values | self.derived]
+        self.values |= {key: parameters[key] for key in self.follows if key in parameters}
+
+    def plan(self) -> BoxPlan:
+        try:
+            settings = self.cls.Settings.parse(self.values, self.key)
+        except InputError as error:
+            key = error.key.removeprefix(f"{self.key}.")
+            if key.split(".")[0] in self.follows:
+                raise InputError(error.problem, f"model.{key}") from None
+            if key in self.derived:
+                problem = f"{self.derived[key]} comes to {self.values[key]}, and {error.problem}"
+                raise InputError(problem, error.key) from None
+            raise
+        return BoxPlan(self.type, self.cls, self.region, settings)
+
+
+def _is_derived(table: dict[str, Any]) -> bool:
+    return not table.keys().isdisjoint(Derived.names())
+
+
+def _settle(
+    circuit: Circuit, boxes: dict[str, _Written], derived: dict[tuple[str, str], Derived]
+) -> Circuit:
+    """Derive the offsets again and again until none changes, since one may lie on another's path."""
+    for _ in range(min(len(derived), 20) + 1):
+        paths = Paths(circuit)
+        for (name, key), rule in derived.items():
+            try:
+                boxes[name].values[key] = format_duration(paths.derive(rule))
+            except InputError as error:
+                raise InputError(error.problem, f"boxes.{name}.{key}") from None
+        plans = circuit.boxes | {name: boxes[name].plan() for name, _ in derived}
+        moved = [(name, key) for name, key in derived if plans[name] != circuit.boxes[name]]
+        if not moved:
+            return circuit
+        circuit = replace(circuit, boxes=plans)
+    problem = "it is derived from a path that depends on it. Give a duration."
+    raise InputError(problem, "boxes.{}.{}".format(*moved[0]))
