@@ -1,0 +1,1 @@
+"""The networks at the three levels of Figure 1."""

@@ -1,0 +1,84 @@
+"""Cell assemblies that complete a partial cue and outlast it (section 3.1).
+
+Neurons that share an assembly excite each other and all others inhibit each other, so a large
+enough part of an assembly ignites the rest, and the whole then fires again after every delay.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+import sim
+
+from ..arrays import Floats, Ints
+from ..framework.columns import Columns
+from .neurons import Spikes, Synapses
+from .volleys import CuedNeurons
+
+
+class Assemblies(CuedNeurons):
+    """Overlapping assemblies, each a set of columns."""
+
+    assemblies: dict[str, list[int]] = Field(
+        {"apple": [0, 1, 2, 3, 4], "pear": [4, 5, 6, 7, 8], "plum": [2, 8, 9, 10, 11]},
+        min_length=1,
+        description="The columns of each assembly, counted from 0.",
+    )
+    column: int = Field(10, ge=1, description="Neurons in a column.")
+    p_link: float = Field(0.8, gt=0, le=1, description="Chance of a link between two neurons.")
+    excitation: float = Field(5.0, ge=0, description="Summed weight from a neuron's own assembly.")
+    inhibition: float = Field(1.0, ge=0, description="An inhibitory weight over an excitatory one.")
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        for name, columns in self.assemblies.items():
+            if not columns or min(columns) < 0:
+                raise ValueError(f'"{name}" needs one or more columns, counted from 0.')
+        if self.size > 5000:
+            raise ValueError(f"{self.size} neurons are too many. The limit is 5,000.")
+        return self
+
+    @property
+    def size(self) -> int:
+        """The number of neurons."""
+        return self.column * (1 + max(max(columns) for columns in self.assemblies.values()))
+
+    def members(self, name: str) -> Ints:
+        """The neurons of an assembly."""
+        if name not in self.assemblies:
+            raise sim.InputError(f'no assembly is "{name}". {sim.suggest(name, self.assemblies)}')
+        return np.flatnonzero(np.isin(np.arange(self.size) // self.column, self.assemblies[name]))
+
+    def references(self) -> dict[str, Floats]:
+        """The corner that stands for each assembly."""
+        every = np.arange(self.size // self.column)
+        return {name: np.isin(every, own).astype(float) for name, own in self.assemblies.items()}
+
+
+def connect_assemblies(network: Assemblies, random: np.random.Generator) -> Synapses:
+    """Store the assemblies by a clipped Hebbian rule."""
+    groups = [network.members(name) for name in network.assemblies]
+    weights = np.zeros((network.size, network.size))
+    for members in sorted(groups, key=len, reverse=True):
+        weights[np.ix_(members, members)] = 1 / len(members)
+    weights[weights == 0] = -network.inhibition * weights.max()
+    weights *= (random.random(weights.shape) < network.p_link) * network.excitation / network.p_link
+    np.fill_diagonal(weights, 0)
+    return Synapses(np.eye(network.size, dtype=bool), weights.astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Recall:
+    """The columns in one interval, read in both of the paper's ways."""
+
+    gates: Floats
+    populations: Floats
+
+
+def read_assemblies(network: Assemblies, spikes: Spikes, start: int, end: int) -> Recall:
+    """Columns as gates, which fire with half of their neurons, and as populations."""
+    columns = Columns(np.arange(network.size) // network.column)
+    gates = columns.gate_preference(*spikes, (start, end), (network.column + 1) // 2)
+    return Recall(gates, columns.population_preference(*spikes, (start, end)))

@@ -1,0 +1,56 @@
+"""Synfire chains read as a preference machine whose final states name events (section 3.2.2)."""
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..framework.columns import Columns, active
+from ..framework.machines import PreferenceMachine
+from .neurons import Spikes
+from .synfire import Chains
+
+_MARGIN = 0.05  # A tenth of a pool, since a volley may be spread over several intervals.
+_FADE = 0.75  # A state stays over ½ for the three intervals in which the next volley can come.
+
+
+def pool_activity(network: Chains, spikes: Spikes, start: int) -> Floats:
+    """The pools' population code in the interval from `start`, which lasts one synaptic delay."""
+    pools = Columns(np.arange(network.size) // network.pool)
+    return pools.population_preference(*spikes, (start, start + network.delay))
+
+
+def chain_machine(network: Chains) -> PreferenceMachine:
+    """The machine that reads `pool_activity`, one interval after another.
+
+    Its state has an entry for each place in each chain, which is set when that pool fires soon
+    after the place before it, and then fades. The last places do not fade; they are the output.
+    """
+    pools = [network.pools.index(pool) for chain in network.chains.values() for pool in chain]
+    final = _final(network)
+    first = np.roll(final, 1)
+
+    def transition(activity: Floats, state: Floats) -> Floats:
+        expected = first | (np.roll(state, 1) >= 0.5)
+        reached = active(activity, _MARGIN)[pools] * expected
+        return np.maximum(reached, np.where(final, state, _FADE * state))
+
+    return PreferenceMachine(np.zeros(len(pools)), transition, lambda state: state[final])
+
+
+def named_events(network: Chains, output: Floats) -> list[str]:
+    """The events whose final states the machine has reached."""
+    return [name for name, value in zip(network.chains, output, strict=True) if value >= 0.5]
+
+
+def volley_shapes(network: Chains, spikes: Spikes) -> dict[str, tuple[int, float]]:
+    """Each pool's first volley: how many neurons fired, and their spread in nanoseconds."""
+    cells, firsts = np.unique(spikes.cells, return_index=True)
+    shapes = {}
+    for number, pool in enumerate(network.pools):
+        times = spikes.times[firsts[cells // network.pool == number]]
+        shapes[pool] = len(times), float(times.std()) if len(times) else 0.0
+    return shapes
+
+
+def _final(network: Chains) -> Flags:
+    ends = np.cumsum([len(chain) for chain in network.chains.values()])
+    return np.isin(np.arange(ends[-1]), ends - 1)

@@ -1,0 +1,1 @@
+"""From a recording to a word (section 4)."""

@@ -1,0 +1,104 @@
+"""The second layer: 20 clusters of 3 columns of 8 neurons, and its plasticity (section 4.2)."""
+
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+import sim
+
+from ..arrays import Flags, Floats, Ints, Singles
+from ..networks.neurons import Neurons, Spikes, Synapses
+from .cochlea import CHANNELS, UNITS
+
+COLUMN = 8
+SIZE = UNITS * COLUMN
+CLUSTER = SIZE // CHANNELS
+"""Neuron n is in column n // COLUMN, which one input unit feeds, and in cluster n // CLUSTER."""
+
+
+class Layer(Neurons):
+    """The neurons, their connectivity and their spike-timing rule."""
+
+    tau_m: sim.PositiveDuration = Field(30 * sim.MS, description="Membrane time constant.")
+    tau_s: sim.PositiveDuration = Field(5 * sim.MS, description="Synaptic time constant.")
+    refractory: sim.PositiveDuration = Field(8 * sim.MS, description="Least time between spikes.")
+    delay: sim.PositiveDuration = Field(10 * sim.MS, description="From a spike to its targets.")
+    gain: float = Field(26.0, ge=0, description="Potential per unit of input; the threshold is 1.")
+    coupling: float = Field(1.5, ge=0, description="Potential per unit of synaptic weight.")
+    p_input: float = Field(0.8, ge=0, le=1, description="Chance of a link from unit to neuron.")
+    p_within: float = Field(0.6, ge=0, le=1, description="Chance of a link inside a cluster.")
+    p_between: float = Field(0.4, ge=0, le=1, description="Chance of a link between clusters.")
+    length_within: float = Field(0.3, ge=0, description="Length of the weights from own cluster.")
+    length_between: float = Field(0.2, ge=0, description="Length of the weights from the others.")
+    random_signs: bool = Field(
+        False, description="Start from random signs, not from + inside and - between clusters."
+    )
+    learning_rate: float = Field(3e-6, ge=0, description="Change per pair of coincident spikes.")
+    tau_plus: sim.PositiveDuration = Field(10 * sim.MS, description="Window of potentiation.")
+    tau_minus: sim.PositiveDuration = Field(10 * sim.MS, description="Window of depression.")
+
+
+def same_cluster() -> Flags:
+    """Whether each two neurons are in one cluster."""
+    clusters = np.arange(SIZE) // CLUSTER
+    same: Flags = clusters[:, None] == clusters
+    return same
+
+
+def connect(layer: Layer, random: np.random.Generator) -> Synapses:
+    """Draw the links of section 4.2.2 and their first weights."""
+    fed = random.random((UNITS, COLUMN)) < layer.p_input
+    fed[np.arange(UNITS), random.integers(COLUMN, size=UNITS)] |= ~fed.any(axis=1)
+    inputs = np.repeat(np.eye(UNITS, dtype=bool), COLUMN, axis=1) & fed.ravel()
+
+    within = same_cluster()
+    linked = random.random((SIZE, SIZE)) < np.where(within, layer.p_within, layer.p_between)
+    np.fill_diagonal(linked, False)
+    strengths = 1 - random.random((SIZE, SIZE))
+    excitatory = random.random((SIZE, SIZE)) < 0.5 if layer.random_signs else within
+    return Synapses(inputs, _normalise(layer, linked * np.where(excitatory, strengths, -strengths)))
+
+
+def learn(layer: Layer, synapses: Synapses, spikes: Spikes) -> Synapses:
+    """The synapses after one utterance's spikes, normalised again.
+
+    A link gains for each spike that arrives before its target fires and loses for each that
+    arrives after, by an amount that falls exponentially with the gap. It may change its sign.
+    """
+    if not layer.learning_rate:
+        return synapses
+    arrivals = spikes.times + layer.delay
+    gained = _pairings(arrivals, spikes.cells, spikes.times, spikes.cells, layer.tau_plus)
+    lost = _pairings(spikes.times, spikes.cells, arrivals, spikes.cells, layer.tau_minus)
+    change = layer.learning_rate * (gained.T - lost) * (synapses.weights != 0)
+    return replace(synapses, weights=_normalise(layer, synapses.weights + change))
+
+
+def _normalise(layer: Layer, weights: Floats) -> Singles:
+    """Scale each neuron's incoming weights, from its own cluster and from the others apart."""
+    squares = (weights**2).reshape(CHANNELS, CLUSTER, SIZE).sum(axis=1)
+    own = np.arange(CHANNELS)[:, None] == np.arange(SIZE) // CLUSTER
+    lengths = np.sqrt(np.where(own, squares, (squares * ~own).sum(axis=0)))
+    wanted = np.where(own, layer.length_within, layer.length_between)
+    scales = np.divide(wanted, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+    return (weights * np.repeat(scales, CLUSTER, axis=0)).astype(np.float32)
+
+
+@sim.compiled
+def _pairings(earlier: Ints, senders: Ints, later: Ints, receivers: Ints, tau: int) -> Floats:
+    """For each receiver and sender, the sum of exp(-gap/τ) over pairs with the sender first."""
+    sums = np.zeros((SIZE, SIZE))
+    trace = np.zeros(SIZE)
+    taken = 0
+    for spike in range(len(later)):
+        now = later[spike]
+        if spike and now > later[spike - 1]:
+            trace *= np.exp((later[spike - 1] - now) / tau)
+        while taken < len(earlier) and earlier[taken] < now:
+            trace[senders[taken]] += np.exp((earlier[taken] - now) / tau)
+            taken += 1
+        row = sums[receivers[spike]]
+        for sender in range(SIZE):
+            row[sender] += trace[sender]
+    return sums
