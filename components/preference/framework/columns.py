@@ -87,7 +87,8 @@ def pool_preference(
     members = [np.unique(_numbers(pool, columns.shape[-1], "pools")) for pool in pools]
     if not members or not all(len(pool) for pool in members):
         raise sim.InputError("give one or more pools, each of one or more columns.", "pools")
-    return (1 + np.stack([signs[..., pool].mean(axis=-1) for pool in members], axis=-1)) / 2
+    balance: Floats = np.stack([signs[..., pool].mean(axis=-1) for pool in members], axis=-1)
+    return (1 + balance) / 2
 
 
 def _numbers(values: ArrayLike, limit: float, key: str) -> Ints:

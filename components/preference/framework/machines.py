@@ -96,7 +96,7 @@ def distinguish(one: "nx.MultiDiGraph", other: "nx.MultiDiGraph") -> tuple[str, 
             return strings[pair]
         if unshared := ours.keys() ^ theirs.keys():
             return (*strings[pair], min(unshared))
-        for symbol in ours:
+        for symbol in sorted(ours):
             if (following := (ours[symbol], theirs[symbol])) not in strings:
                 strings[following] = (*strings[pair], symbol)
                 unexplored.append(following)

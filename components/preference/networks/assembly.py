@@ -22,14 +22,20 @@ class Assemblies(CuedNeurons):
     """Overlapping assemblies, each a set of columns."""
 
     assemblies: dict[str, list[int]] = Field(
-        {"apple": [0, 1, 2, 3, 4], "pear": [4, 5, 6, 7, 8], "plum": [2, 8, 9, 10, 11]},
+        default={"apple": [0, 1, 2, 3, 4], "pear": [4, 5, 6, 7, 8], "plum": [2, 8, 9, 10, 11]},
         min_length=1,
         description="The columns of each assembly, counted from 0.",
     )
-    column: int = Field(10, ge=1, description="Neurons in a column.")
-    p_link: float = Field(0.8, gt=0, le=1, description="Chance of a link between two neurons.")
-    excitation: float = Field(5.0, ge=0, description="Summed weight from a neuron's own assembly.")
-    inhibition: float = Field(1.0, ge=0, description="An inhibitory weight over an excitatory one.")
+    column: int = Field(default=10, ge=1, description="Neurons in a column.")
+    p_link: float = Field(
+        default=0.8, gt=0, le=1, description="Chance of a link between two neurons."
+    )
+    excitation: float = Field(
+        default=5.0, ge=0, description="Summed weight from a neuron's own assembly."
+    )
+    inhibition: float = Field(
+        default=1.0, ge=0, description="An inhibitory weight over an excitatory one."
+    )
 
     @model_validator(mode="after")
     def _fits(self) -> Self:

@@ -17,7 +17,7 @@ class Language(sim.Settings):
     """A deterministic automaton. By default: an even number of a's and an even number of b's."""
 
     moves: dict[str, dict[str, str]] = Field(
-        {
+        default={
             "even": {"a": "odd a", "b": "odd b"},
             "odd a": {"a": "even", "b": "odd"},
             "odd b": {"a": "odd", "b": "even"},
@@ -26,8 +26,8 @@ class Language(sim.Settings):
         min_length=1,
         description="For each state, the state that each symbol leads to.",
     )
-    start: str = Field("even", description="The state before the first symbol.")
-    accept: list[str] = Field(["even"], description="The states in which a string may end.")
+    start: str = Field(default="even", description="The state before the first symbol.")
+    accept: list[str] = Field(default=["even"], description="The states in which a string may end.")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

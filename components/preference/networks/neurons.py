@@ -24,13 +24,19 @@ _FLOOR = np.float32(1e-20)  # Keeps what decays out of the subnormal numbers, wh
 class Neurons(sim.Settings):
     """The constants that all the neurons of a layer share."""
 
-    tau_m: sim.PositiveDuration = Field(10 * sim.MS, description="Membrane time constant.")
-    tau_s: sim.PositiveDuration = Field(2 * sim.MS, description="Synaptic time constant.")
-    refractory: sim.PositiveDuration = Field(5 * sim.MS, description="Least time between spikes.")
-    delay: sim.PositiveDuration = Field(5 * sim.MS, description="From a spike to its targets.")
-    step: sim.PositiveDuration = Field(sim.MS // 2, description="Integration step.")
-    gain: float = Field(1.0, ge=0, description="Potential per unit of input; the threshold is 1.")
-    coupling: float = Field(1.0, ge=0, description="Potential per unit of synaptic weight.")
+    tau_m: sim.PositiveDuration = Field(default=10 * sim.MS, description="Membrane time constant.")
+    tau_s: sim.PositiveDuration = Field(default=2 * sim.MS, description="Synaptic time constant.")
+    refractory: sim.PositiveDuration = Field(
+        default=5 * sim.MS, description="Least time between spikes."
+    )
+    delay: sim.PositiveDuration = Field(
+        default=5 * sim.MS, description="From a spike to its targets."
+    )
+    step: sim.PositiveDuration = Field(default=sim.MS // 2, description="Integration step.")
+    gain: float = Field(
+        default=1.0, ge=0, description="Potential per unit of input; the threshold is 1."
+    )
+    coupling: float = Field(default=1.0, ge=0, description="Potential per unit of synaptic weight.")
 
     @model_validator(mode="after")
     def _whole_steps(self) -> Self:
@@ -168,8 +174,8 @@ def _integrate(
     count = begun = 0
     for now in range(steps):
         while begun < len(starts) and starts[begun] == now:
-            for cell in np.flatnonzero(inputs[units[begun]]):
-                current[cell], fade[cell] = amplitudes[begun], fades[begun]
+            for fed in np.flatnonzero(inputs[units[begun]]):
+                current[fed], fade[fed] = amplitudes[begun], fades[begun]
             begun += 1
 
         # These loops have no branches and few arrays each, so that they are vectorised.

@@ -19,11 +19,13 @@ from ..framework.machines import PreferenceMachine
 class Training(sim.Settings):
     """The size of the network and the course of its training."""
 
-    units: int = Field(8, ge=1, le=12, description="State units.")
-    updates: int = Field(2000, ge=0, description="Steps of gradient descent.")
-    batch: int = Field(32, ge=1, description="Strings in each step.")
-    rate: float = Field(0.03, gt=0, description="Adam's step size.")
-    noise: float = Field(2.0, ge=0, description="Deviation of the noise, which rises to this.")
+    units: int = Field(default=8, ge=1, le=12, description="State units.")
+    updates: int = Field(default=2000, ge=0, description="Steps of gradient descent.")
+    batch: int = Field(default=32, ge=1, description="Strings in each step.")
+    rate: float = Field(default=0.03, gt=0, description="Adam's step size.")
+    noise: float = Field(
+        default=2.0, ge=0, description="Deviation of the noise, which rises to this."
+    )
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Network:
 
 
 def _squash(net: Floats) -> Floats:
-    return (1 + np.tanh(net)) / 2
+    squashed: Floats = (1 + np.tanh(net)) / 2
+    return squashed
 
 
 def train(

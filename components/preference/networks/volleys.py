@@ -14,14 +14,18 @@ from .neurons import Currents, Neurons
 class CuedNeurons(Neurons):
     """Neurons that each have an input unit of their own, and fire once for a pulse on it."""
 
-    gain: float = Field(30.0, ge=0, description="Potential per unit of input; the threshold is 1.")
+    gain: float = Field(
+        default=30.0, ge=0, description="Potential per unit of input; the threshold is 1."
+    )
 
 
 class Volley(sim.Settings):
     """A cue given to part of an assembly or a pool."""
 
-    share: float = Field(1.0, ge=0, le=1, description="The share of the neurons that are cued.")
-    spread: sim.Duration = Field(0, description="Standard deviation of their times.")
+    share: float = Field(
+        default=1.0, ge=0, le=1, description="The share of the neurons that are cued."
+    )
+    spread: sim.Duration = Field(default=0, description="Standard deviation of their times.")
 
 
 def volley(cue: Volley, members: Ints, start: int, random: np.random.Generator) -> Currents:

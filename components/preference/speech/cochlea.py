@@ -28,13 +28,16 @@ class Cochlea(sim.Settings):
     """How a sound becomes power in each channel."""
 
     frame: sim.Duration = Field(
-        32 * sim.MS, ge=8 * sim.MS, le=256 * sim.MS, description="Length of a Hann frame."
+        default=32 * sim.MS, ge=8 * sim.MS, le=256 * sim.MS, description="Length of a Hann frame."
     )
     trim: float = Field(
-        28.0, gt=0, description="The word spans all that is within this many dB of its loudest."
+        default=28.0,
+        gt=0,
+        description="The word spans all that is within this many dB of its loudest.",
     )
     pause: sim.PositiveDuration = Field(
-        200 * sim.MS, description="Sound beyond a longer pause, such as a click, is left out."
+        default=200 * sim.MS,
+        description="Sound beyond a longer pause, such as a click, is left out.",
     )
 
 
@@ -42,14 +45,22 @@ class Detector(sim.Settings):
     """How the power in each channel becomes three events and their currents."""
 
     smoothing: sim.Duration = Field(
-        200 * sim.MS, le=sim.SECOND, description="Amplitude is averaged over this time."
+        default=200 * sim.MS, le=sim.SECOND, description="Amplitude is averaged over this time."
     )
-    onset: float = Field(17.0, ge=0, description="Onset threshold, dB under the channel's peak.")
-    offset: float = Field(10.0, ge=0, description="Offset threshold, dB under the channel's peak.")
-    exponent: float = Field(0.4, gt=0, description="On the ratio of powers; the paper has 1.")
-    sigma_a: float = Field(0.15, gt=0, le=1, description="σ_a, the amplitude of a faint channel.")
+    onset: float = Field(
+        default=17.0, ge=0, description="Onset threshold, dB under the channel's peak."
+    )
+    offset: float = Field(
+        default=10.0, ge=0, description="Offset threshold, dB under the channel's peak."
+    )
+    exponent: float = Field(
+        default=0.4, gt=0, description="On the ratio of powers; the paper has 1."
+    )
+    sigma_a: float = Field(
+        default=0.15, gt=0, le=1, description="σ_a, the amplitude of a faint channel."
+    )
     tau_l: sim.PositiveDuration = Field(
-        600 * sim.MS, description="τ_l, the decay time of a current of amplitude 1."
+        default=600 * sim.MS, description="τ_l, the decay time of a current of amplitude 1."
     )
 
 

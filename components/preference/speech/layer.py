@@ -20,23 +20,46 @@ CLUSTER = SIZE // CHANNELS
 class Layer(Neurons):
     """The neurons, their connectivity and their spike-timing rule."""
 
-    tau_m: sim.PositiveDuration = Field(30 * sim.MS, description="Membrane time constant.")
-    tau_s: sim.PositiveDuration = Field(5 * sim.MS, description="Synaptic time constant.")
-    refractory: sim.PositiveDuration = Field(8 * sim.MS, description="Least time between spikes.")
-    delay: sim.PositiveDuration = Field(10 * sim.MS, description="From a spike to its targets.")
-    gain: float = Field(26.0, ge=0, description="Potential per unit of input; the threshold is 1.")
-    coupling: float = Field(1.5, ge=0, description="Potential per unit of synaptic weight.")
-    p_input: float = Field(0.8, ge=0, le=1, description="Chance of a link from unit to neuron.")
-    p_within: float = Field(0.6, ge=0, le=1, description="Chance of a link inside a cluster.")
-    p_between: float = Field(0.4, ge=0, le=1, description="Chance of a link between clusters.")
-    length_within: float = Field(0.3, ge=0, description="Length of the weights from own cluster.")
-    length_between: float = Field(0.2, ge=0, description="Length of the weights from the others.")
-    random_signs: bool = Field(
-        False, description="Start from random signs, not from + inside and - between clusters."
+    tau_m: sim.PositiveDuration = Field(default=30 * sim.MS, description="Membrane time constant.")
+    tau_s: sim.PositiveDuration = Field(default=5 * sim.MS, description="Synaptic time constant.")
+    refractory: sim.PositiveDuration = Field(
+        default=8 * sim.MS, description="Least time between spikes."
     )
-    learning_rate: float = Field(3e-6, ge=0, description="Change per pair of coincident spikes.")
-    tau_plus: sim.PositiveDuration = Field(10 * sim.MS, description="Window of potentiation.")
-    tau_minus: sim.PositiveDuration = Field(10 * sim.MS, description="Window of depression.")
+    delay: sim.PositiveDuration = Field(
+        default=10 * sim.MS, description="From a spike to its targets."
+    )
+    gain: float = Field(
+        default=26.0, ge=0, description="Potential per unit of input; the threshold is 1."
+    )
+    coupling: float = Field(default=1.5, ge=0, description="Potential per unit of synaptic weight.")
+    p_input: float = Field(
+        default=0.8, ge=0, le=1, description="Chance of a link from unit to neuron."
+    )
+    p_within: float = Field(
+        default=0.6, ge=0, le=1, description="Chance of a link inside a cluster."
+    )
+    p_between: float = Field(
+        default=0.4, ge=0, le=1, description="Chance of a link between clusters."
+    )
+    length_within: float = Field(
+        default=0.3, ge=0, description="Length of the weights from own cluster."
+    )
+    length_between: float = Field(
+        default=0.2, ge=0, description="Length of the weights from the others."
+    )
+    random_signs: bool = Field(
+        default=False,
+        description="Start from random signs, not from + inside and - between clusters.",
+    )
+    learning_rate: float = Field(
+        default=3e-6, ge=0, description="Change per pair of coincident spikes."
+    )
+    tau_plus: sim.PositiveDuration = Field(
+        default=10 * sim.MS, description="Window of potentiation."
+    )
+    tau_minus: sim.PositiveDuration = Field(
+        default=10 * sim.MS, description="Window of depression."
+    )
 
 
 def same_cluster() -> Flags:
@@ -57,7 +80,8 @@ def connect(layer: Layer, random: np.random.Generator) -> Synapses:
     np.fill_diagonal(linked, False)
     strengths = 1 - random.random((SIZE, SIZE))
     excitatory = random.random((SIZE, SIZE)) < 0.5 if layer.random_signs else within
-    return Synapses(inputs, _normalise(layer, linked * np.where(excitatory, strengths, -strengths)))
+    weights = np.where(linked, np.where(excitatory, strengths, -strengths), 0.0)
+    return Synapses(inputs, _normalise(layer, weights))
 
 
 def learn(layer: Layer, synapses: Synapses, spikes: Spikes) -> Synapses:
@@ -82,7 +106,7 @@ def _normalise(layer: Layer, weights: Floats) -> Singles:
     lengths = np.sqrt(np.where(own, squares, (squares * ~own).sum(axis=0)))
     wanted = np.where(own, layer.length_within, layer.length_between)
     scales = np.divide(wanted, lengths, out=np.zeros_like(lengths), where=lengths > 0)
-    return (weights * np.repeat(scales, CLUSTER, axis=0)).astype(np.float32)
+    return np.asarray(weights * np.repeat(scales, CLUSTER, axis=0), np.float32)
 
 
 @sim.compiled

@@ -14,9 +14,15 @@ from .layer import CLUSTER, COLUMN
 class Readout(sim.Settings):
     """When spikes are counted."""
 
-    before: sim.Duration = Field(100 * sim.MS, description="Counting starts this before the end.")
-    after: sim.PositiveDuration = Field(100 * sim.MS, description="Counting stops this after it.")
-    windows: int = Field(8, ge=1, le=100, description="Levels of a multi-window c-preference.")
+    before: sim.Duration = Field(
+        default=100 * sim.MS, description="Counting starts this before the end."
+    )
+    after: sim.PositiveDuration = Field(
+        default=100 * sim.MS, description="Counting stops this after it."
+    )
+    windows: int = Field(
+        default=8, ge=1, le=100, description="Levels of a multi-window c-preference."
+    )
 
     @property
     def threshold(self) -> float:
@@ -44,13 +50,13 @@ def cluster_preference(counts: Ints, threshold: float) -> Floats:
 
 
 def window_preference(spikes: Spikes, start: int, end: int, readout: Readout) -> Floats:
-    """A level for each equal window of the response: the 60 columns' counts over the greatest."""
+    """A level for each equal window of the response: the 60 columns' counts over their greatest."""
     edges = (
         start + (end + readout.after - start) * np.arange(readout.windows + 1) // readout.windows
     )
     parts = np.split(spikes.cells // COLUMN, np.searchsorted(spikes.times, edges, "right"))
     counts = np.array([np.bincount(part, minlength=UNITS) for part in parts[1:-1]])
-    preference: Floats = counts / max(counts.max(), 1)
+    preference: Floats = counts / np.maximum(counts.max(axis=1, keepdims=True), 1)
     return preference
 
 

@@ -43,16 +43,14 @@ def find_recordings(where: str | Path, folder: Path = Path(), key: str = "") -> 
     A file in a sub-folder of the folder named, or of the fixed part of the glob, takes the name
     of the folder that it is in. Any other takes its own name up to the first underscore.
     """
-    root = folder / Path(where).expanduser()
-    matches = [root]
-    if not root.exists():
-        pattern = root.parts[len(folder.parts) :] if root.is_relative_to(folder) else root.parts
-        base = folder if root.is_relative_to(folder) else Path()
-        wild = next((n for n, part in enumerate(pattern) if glob.has_magic(part)), len(pattern))
-        root = base.joinpath(*pattern[:wild])
-        matches = list(root.glob("/".join(pattern[wild:]))) if pattern[wild:] else []
-    elif root.is_file():
-        root = root.parent
+    root, pattern = folder, list(Path(where).expanduser().parts)
+    # What exists is taken as it is written, though it may hold brackets.
+    while pattern and (root / pattern[0]).is_dir():
+        root /= pattern.pop(0)
+    matches = [root.joinpath(*pattern)]
+    if not matches[0].exists():
+        found = glob.glob("/".join(pattern), root_dir=root, recursive=True)  # noqa: PTH207
+        matches = [root / match for match in found]
 
     words = {}
     for match in matches:

@@ -13,8 +13,12 @@ from ..arrays import Flags, Floats, Ints
 class Derivation(sim.Settings):
     """How references are derived. The paper gives no rule."""
 
-    spread: float = Field(1.2, ge=0, description="Expected variation, over that seen in training.")
-    caution: float = Field(0.28, gt=0, description="Cost of a false match; a missed word costs 1.")
+    spread: float = Field(
+        default=1.2, ge=0, description="Expected variation, over that seen in training."
+    )
+    caution: float = Field(
+        default=0.28, gt=0, description="Cost of a false match; a missed word costs 1."
+    )
 
 
 def derive_references(

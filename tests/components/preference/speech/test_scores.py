@@ -1,0 +1,42 @@
+import csv
+
+import numpy as np
+import pytest
+
+from components.preference.speech import scores
+
+
+def test_totals_are_pooled_as_in_table_2():
+    correct, wrong = [5, 5, 5, 3, 4, 3, 2, 5, 4], [0, 0, 1, 2, 0, 1, 0, 0, 2]
+    spoken = [str(word) for word in range(9) for _ in range(5)]
+    matched = [[str(word)] * (take < correct[word]) for word in range(9) for take in range(5)]
+    for word, count in enumerate(wrong):
+        for found in matched[:count]:
+            found.append(str(word))
+    *rows, total = scores.score_table({"test": (spoken, matched)})
+    assert [round(row["test precision"], 2) for row in rows] == [
+        1,
+        1,
+        0.83,
+        0.6,
+        1,
+        0.75,
+        1,
+        1,
+        0.67,
+    ]
+    assert total == {"word": "Total", "test recall": 0.8, "test precision": pytest.approx(36 / 42)}
+
+
+def test_a_word_that_is_never_matched_has_no_precision():
+    assert scores.score(["a"], [[]]).precision is None
+
+
+def test_table_1_lets_one_output_match_two_words(shared):
+    _, *rows = csv.reader((shared / "wermter-panchev-table1.csv").read_text().splitlines())
+    table = {word: np.array(values, float) for word, *values in rows}
+    both = np.floor(np.where(table["two"] == 0.5, table["three"], table["two"]))
+    assert scores.matching_words(both, table) == ["two", "three"]
+    assert scores.matching_words(np.ones(20), table) == []
+    assert scores.best_word(np.floor(table["six"]), table) == "six"
+    assert scores.reference_table(table)[0]["15"] == "½"
