@@ -8,7 +8,7 @@ import numpy as np
 import sim
 from components.data import cells
 from components.data.delimited import as_csv, read_grid
-from components.data.table import Column, Origin, Table
+from components.data.table import Column, Origin, Table, quoted
 
 _PAIRS = (
     ("x", "y"),
@@ -24,8 +24,6 @@ def read_npz(content: bytes, origin: Origin) -> Table:
     with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
         names = {name.lower(): name for name in arrays.files}
         pairs = [[names[x], names[y]] for x, y in _PAIRS if x in names and y in names]
-        if origin.key == "test" and {"x_test", "y_test"} <= set(names):
-            pairs = [[names["x_test"], names["y_test"]]]
         if not pairs and len(names) != 2:
             found = ", ".join(arrays.files) or "nothing"
             raise origin.error(f"it holds {found}. Save it as numpy.savez(path, X=X, y=y).")
@@ -38,7 +36,12 @@ def read_npz(content: bytes, origin: Origin) -> Table:
                 "it holds pickled Python objects, which are never loaded. "
                 "Save X.astype(float) and y.astype(str) instead."
             ) from None
-    return from_arrays(*((y, x) if not pairs and x.ndim < y.ndim else (x, y)), origin)
+    if not pairs and x.ndim < y.ndim:
+        x, y = y, x
+    table = from_arrays(x, y, origin)
+    if pairs and (unused := [name for name in names.values() if name not in pairs[0]]):
+        table.notes.append(f"Arrays that are not used: {quoted(unused)}.")
+    return table
 
 
 def check_shapes(shape: tuple[int, ...], y: Any, origin: Origin) -> None:
@@ -83,7 +86,7 @@ def read_parquet(content: bytes, origin: Origin) -> Table:
         elif pa.types.is_nested(array.type):
             raise origin.error(f'column "{name}" holds lists. Give each feature its own column.')
         else:
-            table.columns.append(cells.column(name.strip(), array.combine_chunks()))
+            table.columns.append(cells.column(cells.tidy(name), array.combine_chunks()))
     return table
 
 

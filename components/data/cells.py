@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -13,7 +14,7 @@ from components.data.table import Column, Floats
 MISSING = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "<NA>", "\\N")
 # These may be real labels or categories, so they are missing only among numbers.
 MISSING_NUMBER = {"-", "--", "–", "—", ".", "na", "n.a.", "none", "missing"} | {
-    word.lower() for word in MISSING
+    marker.lower() for marker in MISSING
 }
 
 _GROUPING = {".": ", '’\u00a0\u202f", ",": ". '’\u00a0\u202f"}
@@ -26,6 +27,8 @@ _NUMBER = {
 _PLAIN = {
     mark: str.maketrans({**dict.fromkeys(groups), mark: "."}) for mark, groups in _GROUPING.items()
 }
+_INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\ufeff")
+_LABEL_NAMES = {"class", "label", "labels", "target", "y", "outcome", "diagnosis", "species"}
 _SIGNS = str.maketrans("−–", "--", "$€£¥")
 
 
@@ -42,6 +45,28 @@ def is_number(cell: str) -> bool:
     return any(not math.isnan(number(cell, mark)) for mark in ".,")
 
 
+def tidy(text: str) -> str:
+    """Text without the differences that cannot be seen."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def is_label_name(name: str) -> bool:
+    return name.lower() in _LABEL_NAMES
+
+
+def word(cell: str) -> str:
+    """The one spelling of a word. Each program has its own for true and false."""
+    cell = tidy(cell)
+    return cell.lower() if cell.lower() in ("true", "false") else cell
+
+
+def are_quantities(words: Iterable[str]) -> bool:
+    """Whether words are numbers with units, such as "12 mg": too many to be categories."""
+    kinds = set(words) - {""}
+    quantities = sum(bool(re.fullmatch(r"[<>~+-]?[\d.,]+ ?[^\d\s-]{1,8}", kind)) for kind in kinds)
+    return quantities > max(10, len(kinds) / 2)
+
+
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that more of the cells need. None if none tells: 1,234 can be read both ways."""
     lead = sum(math.isnan(number(cell, ".")) - math.isnan(number(cell, ",")) for cell in cells)
@@ -56,30 +81,24 @@ def column(name: str, cells: Any, mark: str = ".") -> Column:
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         return Column(name, _floats(cells))
     cells = cells.cast(pa.string())
-    with suppress(pa.ArrowInvalid):
-        if mark == ".":
+    if mark == ".":
+        with suppress(pa.ArrowInvalid):
             return Column(name, _floats(cells))
-        if not pc.any(pc.match_substring(cells, ".")).as_py():
-            return Column(name, _floats(pc.replace_substring(cells, ",", ".")))
+    cells = pc.utf8_trim_whitespace(cells)
+    if mark == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
+        with suppress(pa.ArrowInvalid):
+            return Column(name, _floats(pc.replace_substring(cells, mark, ".")))
 
-    coded = pc.utf8_trim_whitespace(cells).dictionary_encode()
+    coded = cells.dictionary_encode()
     spellings = [*coded.dictionary.to_pylist(), ""]
     places = np.nan_to_num(_floats(coded.indices), nan=-1).astype(np.int64)
     numbers = np.array([number(spelling, mark) for spelling in spellings])
-    words = np.array([_word(spelling) for spelling in spellings], dtype=object)
-    numeric = ~np.isnan(numbers)
-    words[numeric] = ""
-    if not any(words) or (
-        numeric.sum() > 1 and all(word.lower() in MISSING_NUMBER for word in words)
-    ):
-        return Column(name, numbers[places])
-    return Column(name, numbers[places], words[places])
-
-
-def _word(cell: str) -> str:
-    if cell in MISSING:
-        return ""
-    return cell.lower() if cell.lower() in ("true", "false") else " ".join(cell.split())
+    numeric = np.logical_not(np.isnan(numbers))
+    words = np.full(len(spellings), "", dtype=object)
+    for place in np.flatnonzero(~numeric):
+        words[place] = "" if spellings[place] in MISSING else word(spellings[place])
+    gaps = numeric.sum() > 1 and all(text.lower() in MISSING_NUMBER for text in words[~numeric])
+    return Column(name, numbers[places], None if gaps or not any(words) else words[places])
 
 
 def _floats(cells: Any) -> Floats:

@@ -1,5 +1,6 @@
 """Load the `[data]` section: read, label, split and scale."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import sim
 from components.data import roles, sources
 from components.data.features import encode
-from components.data.labels import check_labels, classify, unify_case
+from components.data.labels import check_labels, classify, unify
 from components.data.libsvm import pad
 from components.data.settings import Data
 from components.data.split import draw
@@ -62,7 +63,7 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
         theirs = [""] * len(other) if its_label is None else other.columns[its_label].texts()
         labels = np.concatenate([labels, np.array(theirs, dtype=object)])
 
-    labels = unify_case(labels, "the labels", notes)
+    labels = unify(labels, "the labels", notes)
     known = check_labels(table, label, labels[: len(table)], grouped=data.positive is not None)
     classes, class_of = classify(labels, known, data.positive, table)
     if len(classes) == 2:
@@ -102,7 +103,7 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
 def _is_same(train: Any, test: Any, folder: Path) -> bool:
     if isinstance(train, str) and isinstance(test, str):
         paths = {sources.locate(source, folder).resolve() for source in (train, test)}
-        return len(paths) == 1 and not train.endswith(".npz")
+        return len(paths) == 1
     if isinstance(train, tuple) and isinstance(test, tuple):
         return train[0] is test[0] and train[1] is test[1]
     return train is test
@@ -148,6 +149,9 @@ def _note_unlabelled(
             notes.append(
                 f"{fate}: {count(len(lines), 'row')} with no label (row {listing(lines)})."
             )
+    counts = Counter(parts[0].tolist())
+    if len(known) > 2 and (lone := [label for label in known if counts[label] == 1]):
+        notes.append(f"Labels of only one row, which may be misspelt: {quoted(lone)}.")
     if unseen := sorted(set(parts[1]) - {"", *known}):
         if not set(parts[1]) & set(known):
             raise tables[1].origin.error(

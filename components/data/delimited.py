@@ -7,48 +7,45 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from components.data import cells
 from components.data.cells import is_number
 from components.data.layout import Layout, Row, find_layout, is_comment, usual_width
-from components.data.table import Column, Origin, Table, listing
+from components.data.margins import trimmed
+from components.data.table import Origin, Table, count
 
+_RUNAWAY = "\0"
 HEAD = 200  # rows from which the layout is judged
 
 
 def read_delimited(text: bytes, origin: Origin) -> Table:
     """Read UTF-8 text whose lines end in a line feed."""
     text = re.sub(rb'\A"?sep=.*', b"", text)  # Excel's hint
-    heads = {mark: list(islice(_rows(text, mark, origin), HEAD)) for mark in "\t;|, "}
-    delimiter = max(heads, key=lambda mark: _regularity(heads[mark], mark))
-    head = heads[delimiter]
-    if usual_width(head)[0] < 2:
+    heads = {sign: list(islice(_rows(text, sign), HEAD)) for sign in "\t;|, "}
+    delimiter = max(heads, key=lambda sign: _regularity(heads[sign], sign))
+    return read_grid(text, delimiter, origin)
+
+
+def read_grid(text: bytes, delimiter: str, origin: Origin) -> Table:
+    """Read text whose delimiter is known."""
+    head = list(islice(_rows(text, delimiter), HEAD))
+    width, _ = usual_width(head)
+    if width < 2:
         raise origin.error(
             "it has only one column, and a table needs a label and a feature. "
             "Separate the cells with commas, semicolons, tabs or spaces."
         )
-    return read_grid(text, delimiter, origin)
-
-
-def read_grid(text: bytes, delimiter: str, origin: Origin, mark: str | None = None) -> Table:
-    """Read text whose delimiter is known. `mark` is the decimal mark, if that is known too."""
-    import pyarrow as pa
-
-    head = list(islice(_rows(text, delimiter, origin), HEAD))
-    origin.check_size(0, usual_width(head)[0] - 1)
+    origin.check_size(0, width - 1)
     layout = find_layout(head)
-    origin.check_size(text.count(b"\n") - layout.start - HEAD, len(layout.names) - 1)
-    mark = mark or _decimal_mark(head[layout.start :], delimiter, origin)
-    try:
-        arrays = _parse(text, delimiter, layout, head)
-    except pa.ArrowInvalid:
-        rows = _evened(_rows(text, delimiter, origin), layout, origin)
-        arrays = _parse_even(as_csv(rows), ",", len(layout.names))
-    columns = [
-        cells.column(name, array, mark) for name, array in zip(layout.names, arrays, strict=True)
-    ]
-    return _trimmed(columns, layout, origin)
+    above = layout.start + sum(cell.count("\n") for row in head[: layout.start] for cell in row)
+    body = b"".join(text.split(b"\n", above)[above:]).rstrip(b"\n") + b"\n"
+    lines = body.count(b"\n")
+    origin.check_size(lines, width - 1)
+    mark = _decimal_mark(head[layout.start :], body, delimiter, origin)
+    arrays = _parse_quickly(body, delimiter, width, lines) or _parse(
+        as_csv(_evened(body, delimiter, layout, origin)), ",", width
+    )
+    columns = [cells.column(*pair, mark) for pair in zip(layout.names, arrays, strict=True)]
+    return trimmed(columns, layout, origin)
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
@@ -57,7 +54,7 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _rows(text: bytes, delimiter: str, origin: Origin) -> Iterator[Row]:
+def _rows(text: bytes, delimiter: str) -> Iterator[Row]:
     lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8")
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -66,7 +63,7 @@ def _rows(text: bytes, delimiter: str, origin: Origin) -> Iterator[Row]:
         for row in reader:
             yield [cell.strip() for cell in row]
     except csv.Error:  # a cell too long to be one: the wrong delimiter, or an open quote
-        yield ["\n" * 2]
+        yield [_RUNAWAY]
 
 
 def _regularity(head: list[Row], delimiter: str) -> float:
@@ -78,8 +75,11 @@ def _regularity(head: list[Row], delimiter: str) -> float:
     return share + (whole > 0) - (delimiter == " ") / 4 - (delimiter == ",") / 100
 
 
-def _decimal_mark(rows: list[Row], delimiter: str, origin: Origin) -> str:
+def _decimal_mark(rows: list[Row], body: bytes, delimiter: str, origin: Origin) -> str:
     marked = [cell for row in rows for cell in row if "," in cell or "." in cell]
+    if delimiter != "," and not any(map(is_number, marked)) and b"," in body:
+        # The first rows hold only whole numbers, so ask the first fractions further down.
+        marked = [found[0].decode() for found in islice(re.finditer(rb"\d+[.,]\d+", body), HEAD)]
     doubtful = next((cell for cell in marked if "," in cell and is_number(cell)), None)
     if doubtful is None:
         return "."
@@ -91,24 +91,28 @@ def _decimal_mark(rows: list[Row], delimiter: str, origin: Origin) -> str:
     )
 
 
-def _parse(text: bytes, delimiter: str, layout: Layout, head: list[Row]) -> list[Any]:
-    """The quick way, for a body in which every row has all its cells."""
+def _parse_quickly(body: bytes, delimiter: str, width: int, lines: int) -> list[Any] | None:
+    """Arrow alone reads a body in which each line is one full row."""
     import pyarrow as pa
 
-    above = layout.start + sum(cell.count("\n") for row in head[: layout.start] for cell in row)
-    body = text.split(b"\n", above)[-1]
-    if delimiter == " " or b"#" in body or b' "' in body or body.count(b'"') % 2:
-        raise pa.ArrowInvalid("spaces, comments and stray quotes need the csv module")
-    return _parse_even(body, delimiter, len(layout.names))
+    if b"#" in body or (b'"' in body and (delimiter == " " or f'{delimiter} "'.encode() in body)):
+        return None
+    if delimiter == " ":
+        body = b"\n".join(b" ".join(line.split()) for line in body.split(b"\n"))
+    try:
+        arrays = _parse(body, delimiter, width)
+    except pa.ArrowInvalid:
+        return None
+    return arrays if len(arrays[0]) == lines else None
 
 
-def _parse_even(body: bytes, delimiter: str, width: int) -> list[Any]:
+def _parse(body: bytes, delimiter: str, width: int) -> list[Any]:
     import pyarrow as pa
     from pyarrow import csv as arrow
 
     names = [str(place) for place in range(width)]
     table = arrow.read_csv(
-        pa.BufferReader(body or b"\n"),
+        pa.BufferReader(body),
         arrow.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
         arrow.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
         arrow.ConvertOptions(
@@ -120,45 +124,20 @@ def _parse_even(body: bytes, delimiter: str, width: int) -> list[Any]:
     return [column.combine_chunks() for column in table.columns]
 
 
-def _evened(rows: Iterator[Row], layout: Layout, origin: Origin) -> Iterator[Row]:
-    """The body at one width. Comments become blank rows, so that rows keep their numbers."""
+def _evened(body: bytes, delimiter: str, layout: Layout, origin: Origin) -> Iterator[Row]:
+    """The rows at one width. Comments become blank rows, so that rows keep their numbers."""
     width = len(layout.names)
-    for line, row in islice(enumerate(rows, 1), layout.start, None):
+    for line, row in enumerate(_rows(body, delimiter), layout.start + 1):
         if is_comment(row):
+            layout.skipped.append(line)
             row = []
-        remark = len(row) == 1 and not is_number(row[0]) and "\n" not in row[0]
+        swallowed = "".join(row).partition("\n")[2]
+        if row == [_RUNAWAY] or (swallowed and swallowed.count(delimiter) >= max(width - 1, 2)):
+            raise origin.error(f"row {line} opens a quote that it does not close. Close it.")
+        remark = len(row) == 1 and not is_number(row[0])
         if any(row[width:]) or (len(row) < width and any(row) and not remark):
             raise origin.error(
-                f"row {line} has {len(row)} cells where the other rows have {width}. "
-                "Look there for a missing or extra separator, or a quote that is not closed."
+                f"row {line} has {count(len(row), 'cell')} where the other rows have {width}. "
+                "Look there for a missing or extra separator."
             )
         yield [*row, *[""] * (width - len(row))][:width]
-
-
-def _trimmed(columns: list[Column], layout: Layout, origin: Origin) -> Table:
-    """The table without blank rows, empty margins and remarks below the data."""
-    filled = [~np.isnan(c.numbers) | (c.words is not None and c.words != "") for c in columns]
-    used = [place for place, column in enumerate(columns) if column.name or filled[place].any()]
-    if not used:
-        raise origin.error("it has no data rows.")
-    columns = columns[used[0] : used[-1] + 1]
-    counts = np.sum(filled, axis=0)
-    rows = np.flatnonzero(counts)
-    skipped = list(layout.skipped)
-    first = columns[0].words
-    remarks = (counts == 1) & (first is not None and first != "")
-    last = np.flatnonzero((counts > 0) & ~remarks).max(initial=-1)
-    skipped += (rows[rows > last] + layout.start + 1).tolist()
-    rows = rows[rows <= last]
-    if len(rows) < len(counts):
-        columns = [_taken(column, rows) for column in columns]
-    table = Table(origin, columns, rows + layout.start + 1)
-    if skipped:
-        lines = listing([str(line) for line in skipped])
-        table.notes.append(f"Skipped as titles, further headings or remarks: row {lines}.")
-    return table
-
-
-def _taken(column: Column, rows: Any) -> Column:
-    words = None if column.words is None or not any(column.words[rows]) else column.words[rows]
-    return Column(column.name, column.numbers[rows], words)

@@ -1,11 +1,11 @@
 """From columns to scaled features. Whatever is fitted is fitted on the training rows alone."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from components.data.labels import natural, unify_case
+from components.data.cells import are_quantities
+from components.data.labels import natural, unify
 from components.data.table import (
     MAX_CATEGORIES,
     MAX_VALUE,
@@ -36,12 +36,15 @@ def encode(columns: list[list[Part]], train: Indices, scale: bool, notes: list[s
         table, place = parts[0]
         name, title = table.columns[place].name or f"column {place + 1}", table.title(place)
         if _is_categorical(table, place):
-            made = [(f"{name}={word}", values) for word, values in _one_hot(parts, train, notes)]
-            categorical.append(name)
+            hot = _one_hot(parts, train, notes)
+            if set(hot) == {"false", "true"}:
+                made = [(name, hot["true"])]
+            else:
+                made = [(f"{name}={word}", values) for word, values in hot.items()]
+                categorical.append(name)
         else:
             made = [(name, np.concatenate([_numbers(*part) for part in parts]))]
-        missing = np.isnan(made[0][1]) if made else np.ones(train[-1] + 1, dtype=bool)
-        if missing[train].all():
+        if not made or (missing := np.isnan(made[0][1]))[train].all():
             notes.append(f"Left out: {title}, which is empty in every training row.")
             continue
         if missing.any():
@@ -66,10 +69,7 @@ def _is_categorical(table: Table, place: int) -> bool:
         return False
     words = column.words[column.words != ""]
     numbers = column.numbers[~np.isnan(column.numbers)]
-    if len(np.unique(numbers)) > 10:
-        return False
-    with_units = {word for word in set(words) if re.fullmatch(r"[+-]?[\d.,]+ ?[^\d\s]+", word)}
-    if len(with_units) > 10:
+    if len(np.unique(numbers)) > 10 or are_quantities(words):
         return False
     return len(words) > len(numbers) or len(words) >= max(5, len(numbers) / 4)
 
@@ -88,11 +88,11 @@ def _numbers(table: Table, place: int) -> Floats:
     return column.numbers
 
 
-def _one_hot(parts: list[Part], train: Indices, notes: list[str]) -> list[tuple[str, Floats]]:
+def _one_hot(parts: list[Part], train: Indices, notes: list[str]) -> dict[str, Floats]:
     table, place = parts[0]
     title = table.title(place)
     texts = np.concatenate([source.columns[at].texts() for source, at in parts])
-    texts = unify_case(texts, title, notes)
+    texts = unify(texts, title, notes)
     seen = set(texts[train]) - {""}
     if len(seen) > MAX_CATEGORIES:
         problem = f"{title} has {len(seen):,} categories; the limit is {MAX_CATEGORIES}."
@@ -104,7 +104,7 @@ def _one_hot(parts: list[Part], train: Indices, notes: list[str]) -> list[tuple[
     places = {word: at for at, word in enumerate(natural(seen))}
     codes = np.array([places.get(text, -1) for text in texts])
     missing = texts == ""
-    return [(word, np.where(missing, np.nan, codes == at)) for word, at in places.items()]
+    return {word: np.where(missing, np.nan, codes == at) for word, at in places.items()}
 
 
 def _mean(values: Floats) -> float:

@@ -2,13 +2,14 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
 import sim
-from components.data.cells import number
+from components.data.cells import number, word
 from components.data.settings import Label
 from components.data.table import (
     MAX_CLASSES,
@@ -17,6 +18,7 @@ from components.data.table import (
     Table,
     Words,
     count,
+    listing,
     quoted,
     spell,
 )
@@ -24,11 +26,8 @@ from components.data.table import (
 
 def normalise(labels: Label | list[Label]) -> list[str]:
     """Labels from a scenario, spelt as those from a table are."""
-    texts = [
-        " ".join(str(one).split()) for one in (labels if isinstance(labels, list) else [labels])
-    ]
-    texts = [text.lower() if text.lower() in ("true", "false") else text for text in texts]
-    return list(dict.fromkeys(spell(number(text)) or text for text in texts))
+    texts = [word(str(label)) for label in (labels if isinstance(labels, list) else [labels])]
+    return [spell(number(text)) or text for text in texts]
 
 
 def natural(labels: Iterable[str]) -> list[str]:
@@ -54,15 +53,18 @@ def holds_classes(column: Column) -> bool:
     return 2 <= len(distinct(column)) <= min(MAX_CLASSES, max(3, len(column.numbers) // 2))
 
 
-def unify_case(texts: Words, title: str, notes: list[str]) -> Words:
-    """Spell "Benign" and "benign" alike. In short codes, such as "Aa", case may carry meaning."""
+def unify(texts: Words, title: str, notes: list[str]) -> Words:
+    """Spell "Benign" and "benign." alike. In short codes, such as "Aa", case may carry meaning."""
     counts = Counter(texts.tolist())
-    usual = {text.casefold(): text for text, _ in reversed(counts.most_common())}
-    strays = [text for text in counts if usual[text.casefold()] != text]
-    if not strays or max(map(len, counts)) <= 2:
+    keys = {text: unicodedata.normalize("NFKC", text).rstrip(".") or text for text in counts}
+    if max(map(len, keys.values())) > 2:
+        keys = {text: key.casefold() for text, key in keys.items()}
+    usual = {keys[text]: text for text, _ in reversed(counts.most_common())}
+    strays = [f'"{text}" as "{usual[key]}"' for text, key in keys.items() if usual[key] != text]
+    if not strays:
         return texts
-    notes.append(f"In {title}, upper and lower case are read alike: {quoted(strays)}.")
-    return np.array([usual[text.casefold()] for text in texts], dtype=object)
+    notes.append(f"In {title}, spellings are read alike: {listing(strays)}.")
+    return np.array([usual[keys[text]] for text in texts], dtype=object)
 
 
 def check_labels(table: Table, place: int, labels: Words, *, grouped: bool) -> list[str]:
@@ -121,7 +123,7 @@ def classify(
 def _known(label: str, known: list[str], table: Table) -> str:
     truth = {"true": "1", "false": "0", "1": "true", "0": "false"}.get(label)
     for candidate in known:
-        if candidate.casefold() == label.casefold():
+        if candidate.casefold().rstrip(".") == label.casefold().rstrip("."):
             return candidate
     if truth in known and len(known) == 2:
         return str(truth)

@@ -1,11 +1,10 @@
 """Where a table starts in a text file or a sheet: titles, then a header or none, then data."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from components.data.cells import MISSING_NUMBER, is_number, number
+from components.data.cells import MISSING_NUMBER, is_label_name, is_number, number, tidy
 
 Row = list[str]
 
@@ -15,10 +14,12 @@ class Layout:
     names: list[str]  # one per column; all empty without a header
     start: int  # how many rows stand above the data
     skipped: list[int]  # the titles and further header rows among them, from 1
+    notes: list[str]
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and bool(re.match(r"#(?!N/A|[A-Z/0]+[!?]|[0-9a-fA-F]{6}$|\d+$)", row[0]))
+    """A full row that begins "#12" or "#N/A" is no comment."""
+    return bool(row) and row[0].startswith("#") and (len(row) == 1 or row[0][1:2] in "# ")
 
 
 def usual_width(rows: list[Row]) -> tuple[int, float]:
@@ -36,27 +37,33 @@ def find_layout(head: list[Row]) -> Layout:
     used = sum(bool(column.seen) for column in columns)
 
     header: Row = []
-    header_at = start = -1
+    header_at, start = -1, None
     for place, row in enumerate(head):
-        if not any(row):
-            continue
+        row = _uncommented(row, width) if is_comment(row) else row
         wide = 2 * _filled(row) > used
-        if is_comment(row):
-            row = _uncommented(row, width)
-        elif len(row) >= width - 1 and _is_data(row, columns, below_header=bool(header)):
-            start = place if start < 0 else start
-            if wide or header:
-                break
+        if not wide and (len(row) < width or not any(row)):
             continue
-        if wide and _filled(row) >= _filled(header) + (not is_comment(head[header_at])):
-            header, header_at, start = row, place, -1
-    start = start if start >= 0 else header_at + 1
+        # A fuller row outranks the header so far, as any row outranks a comment.
+        outranks = _filled(row) + is_comment(head[header_at]) > _filled(header)
+        if _is_data(row, columns, below_header=not outranks):
+            start = place if start is None else start
+            if header or (wide and _filled(row) >= min(used, 3)):
+                break
+        elif wide and outranks:
+            header, header_at, start = row, place, None
+        elif header:
+            start = None
+    if start is None:
+        start = header_at + 1
 
-    if len(header) == width - 1 and all(row[-1] for row in full[-3:]):
+    notes = []
+    if any(map(is_number, header)) or (header and not any(column.numeric for column in columns)):
+        notes.append(f"Row {header_at + 1} is read as the header.")
+    if len(header) == width - 1 and any(row[-1] for row in full):
         header = ["", *header]  # R's write.table gives the row names no heading
-    names = [" ".join(name.split()) for name in [*header, *[""] * width][:width]]
+    names = [tidy(name) for name in [*header, *[""] * width][:width]]
     skipped = [at + 1 for at in range(start) if any(head[at]) and at != header_at]
-    return Layout(names, start, skipped)
+    return Layout(names, start, skipped, notes)
 
 
 class _Sample:
@@ -80,25 +87,24 @@ class _Sample:
 
 
 def _is_data(row: Row, columns: list[_Sample], *, below_header: bool) -> bool:
-    if len(row) < len(columns) and not below_header:
-        row = ["", *row]
     fits = [column.fit(cell) for column, cell in zip(columns, row, strict=False)]
-    numbers = [cell for cell in row if is_number(cell)]
+    numbers = [number(cell) for cell in row if is_number(cell)]
     if below_header:
         # A second header row, of units say, has words where the numbers are.
         odd = any(fit < 0 and column.numeric for fit, column in zip(fits, columns, strict=False))
         return bool(numbers) or not odd
-    if _is_numbered_header(numbers, odd=-1 in fits):
+    if _are_headings(numbers, odd=-1 in fits or not row[0], named=any(map(is_label_name, row))):
         return False
     return sum(fits) > 0 or (sum(fits) == 0 and bool(numbers))
 
 
-def _is_numbered_header(cells: Row, *, odd: bool) -> bool:
-    """Columns may be named 0, 1, 2, or by wavelengths or times beside a word such as "class"."""
-    if cells == [str(place) for place in range(len(cells))] and len(cells) >= 3 - odd:
+def _are_headings(numbers: list[float], *, odd: bool, named: bool) -> bool:
+    """Columns may be named 0, 1, 2, or by rising wavelengths or times beside a word."""
+    if odd and named:
         return True
-    rising = all(low < high for low, high in pairwise(map(number, cells)))
-    return odd and len(cells) > 1 and rising
+    if numbers == list(range(len(numbers))) and len(numbers) >= (3 if odd else 4):
+        return True
+    return odd and len(numbers) >= 5 and all(low < high for low, high in pairwise(numbers))
 
 
 def _uncommented(row: Row, width: int) -> Row:

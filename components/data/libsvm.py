@@ -7,9 +7,8 @@ import numpy as np
 
 from components.data.table import MAX_FEATURES, Column, Origin, Table
 
-_ROW = re.compile(
-    rb"^[ \t]*[^\s#:]+[ \t]+(qid:\d+[ \t]+)?\d+:[^\s:,;]+([ \t]+\d+:|[ \t]*(#|$))", re.M
-)
+# Two entries after a label; or one, where it cannot be a time of day at the end of a CSV row.
+_ROW = re.compile(rb"\s*([^\s:]+(\s+\w+:[^\s:]+){2}(\s|$)|[\w+.-]+\s+\d+:[^\s:,;]+\s*(#|$))")
 
 
 def is_libsvm(text: bytes) -> bool:

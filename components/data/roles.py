@@ -2,20 +2,12 @@
 
 import re
 
-import numpy as np
-
 import sim
+from components.data.cells import is_label_name, tidy
+from components.data.ids import identifies, might_identify
 from components.data.labels import distinct, holds_classes, normalise
 from components.data.settings import ColumnKey, Data
-from components.data.table import Column, Table, listing
-
-_LABEL_NAME = re.compile(r"(?i)(class|classes|labels?|target|y|outcome|diagnosis|species|valence)")
-_ID_NAME = re.compile(
-    r"(.*[a-z\d])(Id|ID)|(?i:(.*[\W_])?(id|uuid)|id[\W_].*|#|idx|index|rows?|row.?names?"
-    r"|unnamed: 0(\.\d+)?|\.\.\.1|n[or]\.?"
-    r"|(row|sample|sample.code|case|record|serial|subject|patient|trial).?(id|no\.?|nr|num|number))"
-)
-_UNIT_NAME = re.compile(r"(?i)sample|case|record|subject|patient|participant|animal|mouse|obs")
+from components.data.table import Table, listing
 
 
 def find(table: Table, key: ColumnKey, setting: str) -> int:
@@ -60,7 +52,7 @@ def label_column(table: Table, data: Data) -> int:
 
 def _guess_label(table: Table, places: list[int], data: Data) -> int:
     columns, last = table.columns, places[-1]
-    named = [at for at in places if _LABEL_NAME.fullmatch(columns[at].name)]
+    named = [at for at in places if is_label_name(columns[at].name)]
     if last in named and holds_classes(columns[last]):
         return last
     likely = [at for at in places if holds_classes(columns[at])]
@@ -96,7 +88,7 @@ def _has_rival(table: Table, likely: list[int], places: list[int]) -> bool:
         return False
     fewer = len(distinct(first)) < len(distinct(last))
     if last.words is not None:
-        return fewer and len(likely) == len(places)
+        return fewer and all(table.columns[at].words is not None for at in places)
     return first.words is not None or (fewer and len(likely) > len(places) / 2)
 
 
@@ -110,48 +102,15 @@ def feature_columns(table: Table, label: int, data: Data, notes: list[str]) -> l
     for place, column in enumerate(table.columns):
         if place == label or place in ignored:
             continue
-        trusted = table.matrix or place in kept
-        if not trusted and (reason := _identifies(column, first=place == (label == 0))):
-            notes.append(f"Left out: {table.title(place)}, which {reason}. `keep` would use it.")
-            continue
-        if not trusted and place == 0 and _is_serial(column):
-            notes.append(f"If {table.title(place)} is an id, list it in `ignore`; it is a feature.")
+        if not table.matrix and place not in kept:
+            title = table.title(place)
+            if reason := identifies(column, first=place == 0, headed=any(table.names)):
+                notes.append(f"Left out: {title}, which {reason}. `keep` would use it.")
+                continue
+            if might_identify(column, first=place == 0):
+                notes.append(f"Used as a feature: {title}. If it is an id, list it in `ignore`.")
         places.append(place)
     return places
-
-
-def _identifies(column: Column, *, first: bool) -> str | None:
-    """Why a column names its rows rather than describing them, if it does."""
-    rows = len(column.numbers)
-    if not column.is_whole():
-        return None
-    if _ID_NAME.fullmatch(column.name):
-        return "is named like an id"
-    if _UNIT_NAME.fullmatch(column.name) and 2 * len(distinct(column)) > rows:
-        return "is named like an id"
-    if column.words is not None:
-        words = set(column.words) - {""}
-        measured = any(re.fullmatch(r"[<>~+-]?[\d.,]+ ?[^\d\s]+", word) for word in words)
-        if len(words) > max(0.9 * rows, 5) or (len(words) > max(rows / 2, 20)):
-            return None if measured else "holds names or other free text"
-        return None
-    if rows >= (4 if first and not column.name else 10):
-        steps = np.diff(np.sort(column.numbers))
-        if np.all(steps == 1) and (first or np.all(np.diff(column.numbers) == 1)):
-            return "numbers the rows"
-    if first and not column.name and _is_serial(column):
-        return "looks like an id"
-    return None
-
-
-def _is_serial(column: Column) -> bool:
-    """Whole numbers that hardly repeat, and that rise, are long or nearly count the rows."""
-    numbers = column.numbers
-    if len(numbers) < 10 or np.isnan(numbers).any() or not column.is_whole():
-        return False
-    if len(np.unique(numbers)) < 0.9 * len(numbers):
-        return False
-    return bool(np.all(np.diff(numbers) > 0) or numbers.min() >= 1000 or len(numbers) >= 50)
 
 
 def counterparts(
@@ -163,9 +122,8 @@ def counterparts(
         places = [_namesake(train, test, place) for place in features]
         if test.labelled:
             return len(test.columns) - 1, places
-        if set(map(_folded, test.names)) <= set(map(_folded, train.names)) - {
-            _folded(train.names[label])
-        }:
+        unlabelled = {_folded(name) for place, name in enumerate(train.names) if place != label}
+        if set(map(_folded, test.names)) <= unlabelled:
             return None, places
         return _namesake(train, test, label), places
     width = len(train.columns)
@@ -187,4 +145,4 @@ def _namesake(train: Table, test: Table, place: int) -> int:
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_.]+", " ", name).strip().casefold()
+    return re.sub(r"[\s_.]+", " ", tidy(name)).strip().casefold()

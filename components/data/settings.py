@@ -1,6 +1,5 @@
 """The `[data]` table of a scenario."""
 
-import numbers
 import os
 from typing import Any, Literal
 
@@ -69,9 +68,10 @@ class Data(sim.Settings):
     @field_validator("test", mode="before")
     @classmethod
     def _fraction_or_source(cls, test: object) -> object:
-        if not isinstance(test, numbers.Real):
+        test = test.item() if isinstance(test, np.generic) else test
+        if not isinstance(test, int | float):
             return None if test is None else cls._source(test)
-        if not 0 <= float(test) < 1:
+        if not 0 <= test < 1:
             raise ValueError(
                 f"{test} will not do. The held-out fraction is at least 0 and below 1, such as 0.3."
             )

@@ -14,6 +14,7 @@ from components.data.delimited import read_delimited
 from components.data.libsvm import is_libsvm, read_libsvm
 from components.data.table import MAX_BYTES, Origin, Table
 
+ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 FORMATS = "Save it as CSV, LIBSVM text, npz, Parquet or xlsx."
 
 
@@ -101,8 +102,10 @@ def _parse_binary(content: bytes, origin: Origin) -> Table:
 
 def _text(content: bytes, origin: Origin) -> bytes:
     """The content as UTF-8, with line feeds."""
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise origin.error(f"it is not UTF-8 text. {FORMATS}") from None
+    from charset_normalizer import from_bytes
+
+    # A table is no prose, so the library's test for unlikely text is switched off.
+    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=100).best()
+    if match is None or "\0" in (text := str(match)):
+        raise origin.error(f"it is not text in UTF-8, UTF-16 or Windows-1252. {FORMATS}")
     return text.replace("\r\n", "\n").replace("\r", "\n").encode()

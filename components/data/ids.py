@@ -1,0 +1,63 @@
+"""Columns that name their rows rather than describe them."""
+
+import re
+
+import numpy as np
+
+from components.data.cells import are_quantities
+from components.data.table import Column, Floats
+
+_ID_NAME = re.compile(
+    r"(.*[a-z\d])(Id|ID)|(?i:(.*[\W_])?(id|uuid)|id[\W_].*|#|row.?names?|unnamed: 0(\.\d+)?"
+    r"|subject|patient|participant|animal"
+    r"|(row|sample|sample.code|case|record|serial|subject|patient|trial|user|customer)"
+    r".?(id|no\.?|nr|num|number))"
+)
+# These name an id only if the values hardly repeat.
+_INDEX_NAME = re.compile(r"(?i)idx|index|row|n[or]\.?|sample|case|record|obs|\.\.\.1")
+_REMARK_NAME = re.compile(r"(?i)(remark|comment|note)s?")
+
+
+def identifies(column: Column, *, first: bool, headed: bool) -> str | None:
+    """Why a column is no feature, if it is not. `headed` says whether the table has a header."""
+    if not column.is_whole():
+        return None
+    rows = len(column.numbers)
+    if _ID_NAME.fullmatch(column.name):
+        return "is named like an id"
+    if _INDEX_NAME.fullmatch(column.name) and len(set(column.texts())) >= 0.9 * rows:
+        return "is named like an id"
+    if column.words is not None:
+        return "holds names, dates or other free text" if _is_free_text(column) else None
+    unnamed = first and not column.name
+    if unnamed and headed:
+        return "has no heading, like a row number"
+    if rows >= (5 if unnamed else 10):
+        numbers = np.sort(column.numbers) if first else column.numbers
+        if np.all(np.diff(numbers) == 1):
+            return "numbers the rows"
+    if unnamed and might_identify(column, first=True) and _is_serial(column.numbers):
+        return "looks like an id"
+    return None
+
+
+def might_identify(column: Column, *, first: bool) -> bool:
+    """Whole numbers that hardly repeat may be ids, or counts."""
+    numbers = column.numbers
+    if len(numbers) < (10 if first else 30) or np.isnan(numbers).any() or not column.is_whole():
+        return False
+    return len(np.unique(numbers)) >= (0.9 if first else 1) * len(numbers)
+
+
+def _is_serial(numbers: Floats) -> bool:
+    """Numbers that rise throughout, nearly count the rows, or are all long."""
+    dense = len(numbers) >= 30 and np.ptp(numbers) < 2 * len(numbers)
+    long = numbers.min() >= 1000 and np.median(numbers) >= 100_000
+    return bool(np.all(np.diff(numbers) > 0) or dense or long)
+
+
+def _is_free_text(column: Column) -> bool:
+    words = [] if column.words is None else column.words
+    kinds, rows = len(set(words) - {""}), len(words)
+    varied = kinds > max(0.9 * rows, 3) or kinds > max(rows / 2, 20)
+    return bool(_REMARK_NAME.fullmatch(column.name)) or (varied and not are_quantities(words))
