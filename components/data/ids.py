@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from components.data.cells import are_quantities
-from components.data.table import Column, Floats
+from components.data.table import Column, Floats, Words
 
 _ID_NAME = re.compile(
     r"(.*[a-z\d])(Id|ID)|(?i:(.*[\W_])?(id|uuid)|id[\W_].*|#|row.?names?|unnamed: 0(\.\d+)?"
@@ -28,7 +28,8 @@ def identifies(column: Column, *, first: bool, headed: bool) -> str | None:
     if _INDEX_NAME.fullmatch(column.name) and len(set(column.texts())) >= 0.9 * rows:
         return "is named like an id"
     if column.words is not None:
-        return "holds names, dates or other free text" if _is_free_text(column) else None
+        free = _is_free_text(column.name, column.words)
+        return "holds names, dates or other free text" if free else None
     unnamed = first and not column.name
     if unnamed and headed:
         return "has no heading, like a row number"
@@ -56,8 +57,7 @@ def _is_serial(numbers: Floats) -> bool:
     return bool(np.all(np.diff(numbers) > 0) or dense or long)
 
 
-def _is_free_text(column: Column) -> bool:
-    words = [] if column.words is None else column.words
+def _is_free_text(name: str, words: Words) -> bool:
     kinds, rows = len(set(words) - {""}), len(words)
     varied = kinds > max(0.9 * rows, 3) or kinds > max(rows / 2, 20)
-    return bool(_REMARK_NAME.fullmatch(column.name)) or (varied and not are_quantities(words))
+    return bool(_REMARK_NAME.fullmatch(name)) or (varied and not are_quantities(words))

@@ -76,7 +76,7 @@ def check_labels(table: Table, place: int, labels: Words, *, grouped: bool) -> l
         raise table.bad_cell(int(np.isinf(column.numbers).argmax()), place, "a label is infinite.")
     if len(known) < 2:
         found = f"only one class, {quoted(known)}" if known else "no labels"
-        problem = f"{title} holds {found}. Learning needs rows of two classes or more."
+        problem = f"{title} holds {found}. Add rows of another class, or set `label`."
         raise table.origin.error(problem, "label")
     scattered = len(known) > max(10, counts.total() / 2)
     continuous = not column.is_whole() and len(known) > min(10, max(2, counts.total() / 2))

@@ -73,7 +73,7 @@ class _Sample:
         self.seen = Counter(cell for cell in cells if cell.lower() not in MISSING_NUMBER)
         last = [cell for cell in cells[-9:] if cell in self.seen] or list(self.seen)[1:]
         self.numeric = bool(last) and 2 * sum(map(is_number, last)) >= len(last)
-        self.repeats = 2 * (len(self.seen) - 1) <= self.seen.total()
+        self.repeats = max(2, 2 * (len(self.seen) - 1)) <= self.seen.total()
 
     def fit(self, cell: str) -> int:
         """1 if the cell is like the others, -1 if it is unlike them, 0 if there is no telling."""

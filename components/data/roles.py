@@ -53,7 +53,7 @@ def label_column(table: Table, data: Data) -> int:
 def _guess_label(table: Table, places: list[int], data: Data) -> int:
     columns, last = table.columns, places[-1]
     named = [at for at in places if is_label_name(columns[at].name)]
-    if last in named and holds_classes(columns[last]):
+    if last in named and (holds_classes(columns[last]) or columns[last].name.lower() != "y"):
         return last
     likely = [at for at in places if holds_classes(columns[at])]
     if data.positive is not None:
@@ -66,7 +66,7 @@ def _guess_label(table: Table, places: list[int], data: Data) -> int:
         return named[0]
     if last in likely and not named and not _has_rival(table, likely, places):
         return last
-    if not likely:
+    if not likely or (not named and len(distinct(columns[last])) == 1):
         return last  # which is then refused for what it holds
     likely.sort(key=lambda at: (at not in named, len(distinct(columns[at]))))
     options = [f"{table.title(at)} ({len(distinct(columns[at]))} values)" for at in likely]

@@ -10,6 +10,7 @@ import sim
 
 Label = str | bool | int | float
 ColumnKey = str | int
+_LISTS = (list, tuple, np.ndarray)
 
 
 class Data(sim.Settings):
@@ -77,19 +78,29 @@ class Data(sim.Settings):
             )
         return float(test)
 
+    @field_validator("label", mode="before")
+    @classmethod
+    def _column(cls, column: object) -> object:
+        return _checked(column, (str, int, type(None)), "a column's name or number")
+
     @field_validator("ignore", "keep", mode="before")
     @classmethod
-    def _one_or_many(cls, columns: object) -> object:
-        return [columns] if isinstance(columns, str | int) else _plain(columns)
+    def _columns(cls, columns: object) -> object:
+        many = columns if isinstance(columns, _LISTS) else [columns]
+        return [_checked(column, (str, int), "a column's name or number") for column in many]
 
-    @field_validator("label", "positive", mode="before")
+    @field_validator("positive", mode="before")
     @classmethod
-    def _from_python(cls, value: object) -> object:
-        return _plain(value)
+    def _labels(cls, labels: object) -> object:
+        kinds, wanted = (str, bool, int, float), "a label or a list of labels"
+        if isinstance(labels, _LISTS):
+            return [_checked(label, kinds, wanted) for label in labels]
+        return None if labels is None else _checked(labels, kinds, wanted)
 
 
-def _plain(value: object) -> object:
-    """Tuples and NumPy's values as the lists and numbers that a file would hold."""
-    if isinstance(value, tuple | list | np.ndarray):
-        return [_plain(item) for item in value]
-    return value.item() if isinstance(value, np.generic) else value
+def _checked(value: object, kinds: tuple[type, ...], wanted: str) -> object:
+    """The value as a file would hold it, also if it comes from NumPy."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if type(value) not in kinds:
+        raise ValueError(f"{value!s:.60} will not do. It should be {wanted}.")
+    return value

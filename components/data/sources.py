@@ -1,6 +1,7 @@
 """From the value of `train` or `test` to a table. A file's content decides its format."""
 
 import io
+import logging
 import re
 import zipfile
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from components.data.delimited import read_delimited
 from components.data.libsvm import is_libsvm, read_libsvm
 from components.data.table import MAX_BYTES, Origin, Table
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 FORMATS = "Save it as CSV, LIBSVM text, npz, Parquet or xlsx."
 
 
@@ -102,10 +102,11 @@ def _parse_binary(content: bytes, origin: Origin) -> Table:
 
 def _text(content: bytes, origin: Origin) -> bytes:
     """The content as UTF-8, with line feeds."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    # A table is no prose, so the library's test for unlikely text is switched off.
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=100).best()
-    if match is None or "\0" in (text := str(match)):
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the message below says it better
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or "\0" in text:
         raise origin.error(f"it is not text in UTF-8, UTF-16 or Windows-1252. {FORMATS}")
     return text.replace("\r\n", "\n").replace("\r", "\n").encode()

@@ -1,0 +1,100 @@
+"""npz, Parquet, workbooks, and data given from Python."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import sim
+
+X = np.array([[1.5, -2], [0.25, 13], [3, 0.5], [-4.75, 6]])
+Y = ["good", "bad", "good", "bad"]
+FRAME = pd.DataFrame({"size": X[:, 0], "rate": X[:, 1], "kind": Y})
+
+
+def saved(save, *arguments, **keywords):
+    content = io.BytesIO()
+    save(content, *arguments, **keywords)
+    return content.getvalue()
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Cells")
+    for row in rows:
+        sheet.append([None, *row])
+    return saved(book.save)
+
+
+FILES = {
+    "npz": saved(np.savez, X=X, y=Y, extra=[1]),
+    "npz without names": saved(np.savez_compressed, np.array(Y, dtype="S"), X),
+    "Parquet": saved(FRAME.astype({"kind": "category"}).set_axis([7, 3, 9, 4]).to_parquet),
+    "xlsx": workbook(["Cells, spring"], [], FRAME.columns, *FRAME.to_numpy().tolist()),
+}
+OBJECTS = {
+    "arrays": (X, np.array(Y)),
+    "lists": (X.tolist(), Y),
+    "objects": (X.astype(object), np.array(Y, dtype=object)[:, None]),
+    "sparse": (sparse.csr_array(X), Y),
+    "frame": FRAME,
+    "frame and series": (FRAME[["size", "rate"]], FRAME["kind"]),
+    "frame of objects": FRAME.astype(object).set_axis([0, 1, 2], axis=1),
+}
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_every_format_gives_the_same_table(read, form):
+    data = read(FILES[form])
+    assert np.array_equal(data.x, X)
+    assert data.labels == Y
+
+
+@pytest.mark.parametrize("form", OBJECTS)
+def test_python_data_gives_the_same_table(loaded, form):
+    data = loaded(OBJECTS[form])
+    assert np.array_equal(data.x, X)
+    assert data.labels == Y
+
+
+def test_the_callers_arrays_are_not_changed(loaded):
+    x = np.array([[1.0], [np.nan], [3], [4]])
+    loaded((x, Y), scale="standard")
+    np.testing.assert_array_equal(x, [[1], [np.nan], [3], [4]])
+
+
+def test_booleans_are_one_feature_and_two_labels(loaded):
+    flags = np.array([True, False, False, True])
+    data = loaded(pd.DataFrame({"wet": flags, "ill": ~flags}), positive=True)
+    assert data.x.ravel().tolist() == [1, 0, 0, 1]
+    assert data.classes == loaded((X, flags)).classes == ("true", "false")
+
+
+def test_a_bad_cell_has_its_row_in_the_sheet(refusal):
+    content = workbook([], ["a", "kind"], [1.5, "x"], ["oops", "y"], [2.5, "y"])
+    assert 'row 4, column "a": "oops"' in refusal(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (saved(np.savez, X=X.astype(object), y=Y), "pickled"),
+        (saved(np.savez, a=X, b=X, c=X), "it holds a, b, c"),
+        (saved(np.savez, X=X, y=Y[:3]), "X has shape (4, 2) and y (3,)"),
+        (saved(pd.DataFrame({"a": [[1], [2]], "y": [0, 1]}).to_parquet), "holds lists"),
+        *((content[:-30], "damaged") for content in FILES.values()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_a_message(refusal, content, message):
+    assert message in refusal(content)
+
+
+@pytest.mark.parametrize("pair", [([[1, 2], [3]], [0, 1]), (X[:, 0], Y), (FRAME, Y[:2]), (X, None)])
+def test_arrays_that_form_no_table_are_refused(loaded, pair):
+    with pytest.raises(sim.InputError, match="given from Python"):
+        loaded(pair)
