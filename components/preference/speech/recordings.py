@@ -74,12 +74,16 @@ def read_sound(path: Path, key: str = "") -> Floats:
     except ValueError as error:
         raise sim.InputError(f'"{path}" {error}', key) from None
     sound: Floats = samples[:, samples.var(axis=0).argmax()]
-    if rate != RATE:
-        from scipy.signal import resample_poly
+    return sound if rate == RATE else _resample(sound, rate)
 
-        # The usual window would dull the top channel of every file but those made at 8 kHz.
-        sound = resample_poly(sound, RATE, rate, window=("kaiser", 3.0), padtype="edge")
-    return sound
+
+def _resample(sound: Floats, rate: int) -> Floats:
+    """Cut the spectrum off sharply. A short filter would dull the top channel."""
+    # The transform is circular, so whole seconds of padding keep the end away from the start.
+    seconds = len(sound) // rate + 2
+    spectrum = np.fft.rfft(sound - sound[0], seconds * rate)
+    resampled = np.fft.irfft(spectrum, seconds * RATE) * RATE / rate
+    return resampled[: len(sound) * RATE // rate + 1] + float(sound[0])
 
 
 def _decode(path: Path) -> tuple[Floats, int]:
