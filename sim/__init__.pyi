@@ -12,6 +12,7 @@ from .engine.line import Outlet as Outlet
 from .engine.plain import frozen as frozen
 from .engine.plain import plain as plain
 from .engine.ports import ANY as ANY
+from .engine.ports import SPIKES as SPIKES
 from .engine.ports import Input as Input
 from .engine.ports import Inputs as Inputs
 from .engine.ports import Output as Output

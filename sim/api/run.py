@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.errors import InputError, suggest
 from sim.study.catalogue import Catalogue
+from sim.study.checkpoint import Checkpoint
 from sim.study.folder import RunFolder
 
 
@@ -51,11 +52,20 @@ class Run:
 
     def states(self) -> dict[str, dict[str, Any]]:
         """The attributes of every box at the end of the run."""
+        return self._final().states()
+
+    def essentials(self) -> dict[str, Path]:
+        """The files, by relative name, without which another run cannot start from this one."""
+        paths = [self.path / name for name in ("run.json", *self.folder.manifest()["data_hashes"])]
+        paths += [self.folder.scenario, *self._final().files()]
+        return {path.relative_to(self.path).as_posix(): path for path in paths}
+
+    def _final(self) -> Checkpoint:
         last = self.folder.last_checkpoint()
         if last is None or not last.position.finished:
             problem = "the run has not finished. Finish it with `neurosvm resume`."
             raise InputError(problem, file=str(self.path))
-        return last.states()
+        return last
 
     def trace(self) -> Any:
         """The stored events, as an Arrow table."""

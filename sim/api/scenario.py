@@ -49,6 +49,7 @@ class Scenario:
         *,
         overwrite: bool = False,
         progress: Progress | None = None,
+        report: bool | None = None,
     ) -> Run:
         """Simulate into the folder `out`, or into one that lasts as long as the returned run."""
         plan = self.plan()

@@ -42,10 +42,7 @@ class Line(Waveform):
     @property
     def holding(self) -> Entry | None:
         """The entry that a level holds now, or None if it is silent."""
-        return self.at(self._agenda.now)
-
-    def at(self, time: int) -> Entry | None:
-        """The entry that a level held at a time that has been kept."""
+        time = self._agenda.now
         for start, end, origin, train, _ in reversed(self.pieces):
             if start <= time:
                 if train is SILENCE:
@@ -53,6 +50,17 @@ class Line(Waveform):
                 i = -1 if end <= time else train.index_at(time - origin)
                 return Entry(train.keys.item(i), train.values.item(i), train.tag)
         return None
+
+    @property
+    def changed(self) -> bool:
+        """Whether a level has an entry in this instant."""
+        now = self._agenda.now
+        for start, end, origin, train, _ in reversed(self.pieces):
+            if start <= now:
+                if start == now or end <= now:
+                    return now in (start, end)
+                return train.times.item(train.index_at(now - origin)) == now - origin
+        return False
 
     @property
     def arrived(self) -> Sequence[Entry]:
@@ -86,7 +94,7 @@ class Line(Waveform):
         return parts
 
     def keep(self, since: int | None) -> None:
-        """Keep the past from this time on, for `take` and `at`. None keeps nothing."""
+        """Keep the past from this time on, for `take` and `spans`. None keeps nothing."""
         self.mark = FOREVER if since is None else since
 
     def take(self) -> list[Span]:

@@ -17,6 +17,9 @@ class Signal:
 ANY = Signal("any", "event")
 """Takes the type of the wire that it is given. An `ANY` output carries its box's `ANY` input's."""
 
+SPIKES = Signal("spikes", "event")
+"""Events whose key is a cell. Reports draw them as rasters, and they can be exported."""
+
 
 @dataclass(frozen=True)
 class Inlet:

@@ -7,6 +7,7 @@ from sim.engine.agenda import Agenda
 from sim.engine.box import Box, Director, Log
 from sim.engine.circuit import Circuit
 from sim.engine.line import Line, Outlet
+from sim.engine.plain import Encoder, decode
 from sim.engine.ports import Inputs
 from sim.engine.random import stream
 from sim.engine.wire import Wire
@@ -47,7 +48,10 @@ class Simulation:
         """Give each box its first state, which includes the attributes `given` to it."""
         for name, box in self.boxes.items():
             box.start()
-            vars(box).update(given.get(name, {}))
+            # A copy, so that one plan can be run again.
+            encoder = Encoder()
+            tree = encoder.encode(dict(given.get(name, {})))
+            vars(box).update(decode(tree, encoder.arrays.__getitem__))
             box.prepare()
 
     def run(self, until: int) -> None:

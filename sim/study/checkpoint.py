@@ -105,6 +105,12 @@ class Checkpoint:
         """The attributes of each box."""
         return self._decode(self._part("states"))
 
+    def files(self) -> list[Path]:
+        """Its own file, and those of the large arrays that it shares with other checkpoints."""
+        named = self._read("states.json") + self._read("engine.json")
+        shared = sorted(self.path.parent.glob("*.npy"))
+        return [self.path, *(path for path in shared if path.stem.encode() in named)]
+
     def restore(self, types: Mapping[str, type[Box]]) -> Simulation:
         """The simulation as it was, from this file alone: no data or scenario is read."""
         setup = self._part("setup")

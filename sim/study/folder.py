@@ -4,6 +4,7 @@ import hashlib
 import json
 import platform
 import shutil
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -129,10 +130,10 @@ class RunFolder:
             shutil.rmtree(part, ignore_errors=True)
 
 
-def unused_path(path: Path) -> Path:
-    """The path, or else the first of `path-2`, `path-3` and so on that does not exist."""
+def unused_path(path: Path, taken: Collection[Path] = (), on_disk: bool = True) -> Path:
+    """The first of `path`, `path-2`, `path-3` and so on that is neither taken nor on disk."""
     number, free = 1, path
-    while free.exists():
+    while free in taken or (on_disk and free.exists()):
         number += 1
         free = path.with_name(f"{path.name}-{number}")
     return free

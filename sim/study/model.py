@@ -33,6 +33,8 @@ class Request:
     wiring: Wiring
     circuit: Circuit
     """The wiring as it resolves before the model has had its say."""
+    resolve: Callable[[Mapping[str, Any]], Circuit]
+    """Resolves `wiring` as it now stands, with these further values for `[model]`."""
     seed: int
     folder: Callable[[str], Path]
     """The folder that a path at this key is relative to."""

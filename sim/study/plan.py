@@ -71,12 +71,14 @@ def prepare(written: Written) -> Plan:
         if not timed:
             raise InputError("no phase takes any time. Add one that does.", "phase")
         _check_expectations(written, timed)
+        wiring = Wiring.from_table(written.wiring.table())
         request = Request(
             sections=written.sections,
             parameters=settings.model,
             phases={step.name: (step.key, step.settings) for step in timed},
-            wiring=Wiring.from_table(written.wiring.table()),
-            circuit=resolve(written.wiring, types, settings.model).circuit,
+            wiring=wiring,
+            circuit=resolve(wiring, types, settings.model).circuit,
+            resolve=lambda more: resolve(wiring, types, {**settings.model, **more}).circuit,
             seed=settings.seed,
             folder=lambda key: written.document.origin(key).folder,
         )

@@ -1,23 +1,26 @@
 """How long a signal takes along a path of wires, and the offsets derived from that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 from pydantic import Field
 
 from sim.engine.circuit import Circuit
+from sim.engine.time import Duration
 from sim.errors import InputError, suggest
 from sim.settings import Settings
 
 
 class Derived(Settings):
-    """A duration that the wiring decides: `setting` plus `path` less `minus`, but not below zero."""
+    """A duration that the wiring decides: `setting` plus `path` less `minus`."""
 
     setting: str = Field("", description='Another duration to start from, as "Box.key".')
     path: list[str] = Field([], description="Wires along a path whose delay is added.")
     minus: list[str] = Field([], description="Wires along a path whose delay is taken off.")
+    at_least: Duration = Field(0, description="The least that it may come to.")
 
     def __str__(self) -> str:
         added = " + ".join(filter(None, [self.setting, " → ".join(self.path)]))
@@ -61,22 +64,29 @@ class Paths:
                 raise InputError(f"{problem} Mend the path, or give a duration.") from None
         return route
 
-    def delay(self, named: Sequence[str]) -> int:
-        """The time from entering the first wire to leaving the last."""
-        route = self.route(named)
-        if not route:
-            return 0
-        onward: int = nx.path_weight(self.graph, route, "delay")
-        return self.circuit.wires[route[0]].settings.delay + onward
+    def delay(self, named: Sequence[str], instead: Mapping[str, Any] = {}) -> int:
+        """The time from entering the first wire to leaving the last.
 
-    def derive(self, derived: Derived) -> int:
-        start: object = 0
-        if derived.setting:
-            box, _, key = derived.setting.partition(".")
-            if box in self.circuit.boxes:
-                start = getattr(self.circuit.boxes[box].settings, key, None)
-            if box not in self.circuit.boxes or type(start) is not int:
-                problem = f'"{derived.setting}" is not the duration of a box.'
-                raise InputError(f'{problem} Write it as "Box.key".')
-        assert isinstance(start, int)
-        return max(0, start + self.delay(derived.path) - self.delay(derived.minus))
+        `instead` gives some boxes on the way other settings.
+        """
+        wires = [self.circuit.wires[name] for name in self.route(named)]
+        total = sum(wire.settings.delay for wire in wires)
+        for before, after in pairwise(wires):
+            box = self.circuit.boxes[before.target]
+            settings = instead.get(before.target, box.settings)
+            total += box.cls.latency(settings, before.input, after.output) or 0
+        return total
+
+    def derive(self, derived: Derived, box: str = "", key: str = "") -> int:
+        """The duration. If it is for a box's key, that key counts as zero on the paths."""
+        instead = {box: self.circuit.boxes[box].settings.model_copy(update={key: 0})} if box else {}
+        difference = self.delay(derived.path, instead) - self.delay(derived.minus, instead)
+        return max(derived.at_least, self._setting(derived.setting) + difference)
+
+    def _setting(self, name: str) -> int:
+        box, _, key = name.partition(".")
+        plan = self.circuit.boxes.get(box)
+        value = getattr(plan.settings, key, None) if plan else None
+        if name and type(value) is not int:
+            raise InputError(f'"{name}" is not the duration of a box. Write it as "Box.key".')
+        return value or 0

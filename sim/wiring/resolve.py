@@ -106,7 +106,7 @@ def _settle(
         paths = Paths(circuit)
         for (name, key), rule in derived.items():
             try:
-                boxes[name].values[key] = format_duration(paths.derive(rule))
+                boxes[name].values[key] = format_duration(paths.derive(rule, name, key))
             except InputError as error:
                 raise InputError(error.problem, f"boxes.{name}.{key}") from None
         plans = circuit.boxes | {name: boxes[name].plan() for name, _ in derived}

@@ -1,0 +1,51 @@
+"""The Bias unit (2010, sections IV B and E)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+import sim
+from components.svm.bias import Dreams
+from components.svm.patterns import Pairing
+from components.world.signals import SUM
+
+
+class Bias(sim.Box):
+    """Adds c·b to c·h(x) (23). It learns b from dreams, and passes no dream on."""
+
+    class Settings(sim.Settings):
+        bias: Literal["edges", "clusters", "mean", "none"] = sim.shared(
+            "edges", 'How b is found from dreams. "clusters" and "mean" are the paper\'s rules.'
+        )
+
+    settings: Settings
+    sums = sim.Input(SUM)
+    out = sim.Output(SUM)
+
+    def start(self) -> None:
+        self.dreams: dict[Pairing, Dreams] = {}
+
+    def prepare(self) -> None:
+        self._found: dict[Pairing, tuple[float, float]] = {}
+
+    def react(self) -> None:
+        for entry in self.sums.arrived:
+            result = entry.tag
+            if result.pairing not in self.dreams:
+                self.dreams[result.pairing] = Dreams()
+            dreams = self.dreams[result.pairing]
+            if result.percept.dream:
+                dreams.add(entry.value / result.c, result.percept.dream)
+                self._found.clear()
+                continue
+            if result.pairing not in self._found:
+                self._found[result.pairing] = dreams.bias_and_margin(self.settings.bias)
+            bias, margin = self._found[result.pairing]
+            self.out.put(entry.key, entry.value + result.c * bias, replace(result, margin=margin))
+
+    def observe(self) -> Iterator[tuple[str, sim.Ints, sim.Floats]]:
+        for (positive, negative), dreams in self.dreams.items():
+            bias, _ = dreams.bias_and_margin(self.settings.bias)
+            yield f"bias {positive}:{negative}", np.zeros(1, np.int64), np.array([bias])

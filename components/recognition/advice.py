@@ -1,0 +1,123 @@
+"""Saying plainly what went wrong in a run, and why."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+import sim
+from components.recognition.metrics import Assessment
+from components.svm.capacity import largest_nu, round_down
+from components.svm.exact import MOST_UNBIASED, Problem, Solution
+
+CONVERGED = {True: 0.015, False: 0.03}
+"""The objective gap that counts as converged, with and without a bias."""
+_THIN = 0.1
+"""A margin has collapsed when the optimum is under this share of what chance would give."""
+
+
+def warnings(
+    found: Assessment,
+    overall: Mapping[str, Any],
+    by_phase: Mapping[str, Mapping[str, Any]],
+    phases: Sequence[sim.PhaseOutcome],
+) -> list[str]:
+    said = []
+    if lost := overall["lost_imprints"]:
+        said.append(f"{lost:,} imprints were lost: the order came when the stimulus was not held.")
+    for name, metrics in by_phase.items():
+        if metrics.get("undecided"):
+            cause = "the memories have no weights" if not metrics["support_vectors"] else ""
+            cause = cause or "they were never held, or their evidence never reached HOBS"
+            said.append(f"In {name}, {metrics['undecided']:,} stimuli got no decision: {cause}.")
+    if overall["support_vectors"] and any(p.settings.do in ("sleep", "live") for p in phases):
+        said += _convergence(found, overall)
+    agreement = overall["agreement"]
+    if (
+        not found.context.biased
+        and agreement is not None
+        and agreement < 0.95
+        and overall["bursts"]
+    ):
+        said.append(
+            f"Decisions added up {overall['bursts']:.3g} burst(s), and a burst samples only about "
+            f"ten memories, so only {agreement:.0%} match the exact SVM. More `bursts` and "
+            '`order = "tour"` under [model] sample them all.'
+        )
+    return said
+
+
+def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
+    gap, biased = overall["objective_gap"], found.context.biased
+    if gap is not None and gap <= CONVERGED[biased] and overall["exact_objective"] > 0:
+        return []
+    learning = {pairing: r for pairing, r in found.recognisers.items() if r.problem.nu}
+    if not biased and any(len(r.alpha) > MOST_UNBIASED for r in learning.values()):
+        return [f"Sleep was not judged: the exact solver stops at {MOST_UNBIASED:,} patterns."]
+    solutions = [(r.problem, found.judge.solve(r.problem)) for r in learning.values()]
+    if not solutions:
+        return []
+    problem, solution = min(solutions, key=lambda pair: _width(pair[1]))
+    steps = min(r.steps for r in learning.values())
+    if not steps:
+        why = "Some memories have not been dreamt of. Sleep longer, and check the training wires."
+    elif (overall["miscredited"] or 0) > 0.01:
+        why = (
+            f"{overall['miscredited']:.0%} of the feedback was credited to the wrong memory. Check "
+            "`eligibility` and the delays of the training wires."
+        )
+    elif _indefinite(problem):
+        why = "The kernel is not positive definite on this data, so there is no single optimum."
+    elif _width(solution) < _THIN:
+        why = f"The margin has collapsed: ν = {problem.nu:.3g} is too small for classes that "
+        why += f"overlap this much, and no night is long enough. {_remedy(found, problem)}"
+    elif (overall["dream_departure"] or 0) > 0.2 and steps > 50 * len(problem.y):
+        why = "The dreams were not drawn in proportion to α. Check the wires that carry them."
+    else:
+        why = "The night was too short for this many memories. Sleep longer"
+        why += ', or set replay = "queued" under [model].' if _is_random(found) else "."
+    state = "the exact solver finds no optimum either"
+    if gap is not None:
+        state = f"the objective is {gap:.1%} above the exact optimum"
+    return [f"Sleep has not converged: {state}. {why}"]
+
+
+def _width(solution: Solution | None) -> float:
+    """The optimum, over the objective of ν·m random patterns with random labels."""
+    if solution is None:
+        return 0.0
+    problem = solution.problem
+    gram = _sample_gram(problem)
+    variance = gram.diagonal().mean() - gram.mean()
+    return float(solution.objective / (problem.nu / problem.m * variance)) if variance > 0 else 0.0
+
+
+def _remedy(found: Assessment, problem: Problem) -> str:
+    """The first larger ν at which the exact SVM on the same patterns has a margin."""
+    counts = int((problem.y > 0).sum()), int((problem.y < 0).sum())
+    largest = round_down(0.98 * largest_nu(counts, problem.m, problem.biased))
+    for nu in sorted({min(tenths / 10, largest) for tenths in range(1, 10)}):
+        if (
+            nu > problem.nu + 0.02
+            and _width(found.judge.solve(replace(problem, nu=nu))) >= 2 * _THIN
+        ):
+            return f"Try a larger ν, such as nu = {nu:g}."
+    if largest > problem.nu + 0.02:
+        return f"Try a larger ν, up to nu = {largest:g}, or a larger gamma."
+    return "No larger ν is feasible for classes this uneven. Try a larger gamma or another kernel."
+
+
+def _indefinite(problem: Problem) -> bool:
+    spectrum = np.linalg.eigvalsh(_sample_gram(problem))
+    return problem.kernel.kernel in ("sigmoid", "poly") and spectrum[0] < -1e-2 * spectrum[-1]
+
+
+def _sample_gram(problem: Problem) -> sim.Floats:
+    x = problem.x[:: -(-len(problem.x) // 400)]
+    return problem.kernel.gram(x, x)
+
+
+def _is_random(found: Assessment) -> bool:
+    boxes = found.phase.circuit.boxes.values()
+    return any(getattr(box.settings, "replay", None) == "random" for box in boxes)

@@ -1,0 +1,120 @@
+"""What a CQM and the OM have in common: patterns that come and go on HOBS's orders."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+import sim
+from components.svm.capacity import DEFAULT_NU, feasible_nu
+from components.svm.store import Store
+from components.svm.weights import DREAMT, Weights
+from components.world import signals
+from components.world.signals import Forget, Imprint, Percept, Settle
+
+
+class Memory(sim.Box):
+    """Surprise learning (2010, section IV C; 2009, section IV B), and forgetting."""
+
+    class Settings(sim.Settings):
+        nu: float = sim.shared(
+            DEFAULT_NU,
+            "ν, the sum of the weights. Lowered if the classes are too uneven.",
+            gt=0,
+            le=1,
+        )
+        rate: float = sim.shared(0.2, "The first learning rate, times m·K(x, x).", ge=0, le=1000)
+
+    biased: ClassVar[bool]
+    """Whether it holds one valence, with half of ν, rather than both."""
+    settings: Settings
+    mode = sim.Input(signals.MODE, wakes="never")
+    orders = sim.Input(signals.ORDER)
+    held = sim.Input(signals.PATTERN, wakes="never")
+    feedback = sim.Inputs(signals.FEEDBACK, wakes="never")
+    display = sim.Output(signals.PROGRAMME)
+    census = sim.Output(signals.CENSUS)
+
+    def start(self) -> None:
+        self.store = Store.empty([])
+        self.classes: tuple[int, ...] = ()
+        """The classes whose patterns it keeps."""
+        self.kernel_scale = 1.0
+        """The size of K on the training data, which the learning rate is divided by."""
+        self.credited = self.miscredited = 0
+        self.last_dream = -1
+
+    def obey(self) -> bool:
+        """Carry out this instant's orders. Returns whether weights were changed."""
+        changed = False
+        for entry in self.orders.arrived:
+            match entry.tag:
+                case Imprint() as order if order.label in self.classes:
+                    changed |= self._imprint(order)
+                case Settle() as order if order.pairing in self.store.weights:
+                    changed |= self._settle(order)
+                case Forget():
+                    for pattern in self.store.forget().tolist():
+                        self.note("forgotten", pattern)
+                        self.record("forgotten", stimulus=pattern)
+                    self.census.put(self.classes[0], len(self.store))
+                    changed = True
+        return changed
+
+    def count_dream(self, weights: Weights, dream: Percept) -> None:
+        if dream.onset != self.last_dream:
+            self.last_dream = dream.onset
+            if (slot := self.store.patterns.slot(dream.stimulus)) >= 0:
+                weights.table[DREAMT, slot] += 1
+
+    def observe(self) -> Iterator[tuple[str, sim.Ints, sim.Floats]]:
+        for (positive, negative), weights in self.store.weights.items():
+            if weights.total:
+                yield f"alpha {positive}:{negative}", self.store.patterns.ids, weights.alpha
+
+    def _imprint(self, order: Imprint) -> bool:
+        held = self.held.holding
+        if held is None or held.key != order.stimulus or held.tag.dream:
+            self.note("imprint lost", order.stimulus, text="the stimulus is no longer held")
+            return False
+        self.store.add(held.key, held.tag.x, order.label)
+        self.note("imprinted", held.key, order.intensity)
+        self.record("imprinted", stimulus=held.key)
+        self.census.put(self.classes[0], len(self.store))
+        if not order.intensity:
+            return False
+        self.store.file()
+        for weights in self.store.weights.values():
+            nu = weights.nu or self.settings.nu
+            alpha = weights.alpha * (1 - order.intensity)
+            alpha[self.store.patterns.slot(held.key)] += self._share(nu) - alpha.sum()
+            weights.assign(alpha, nu, weights.m)
+        return True
+
+    def _settle(self, order: Settle) -> bool:
+        self.store.file()
+        weights, classes = self.store.weights[order.pairing], self.store.patterns.classes
+        # It counts its own patterns, and takes HOBS's word for those of another memory.
+        counts = [
+            int((classes == label).sum()) if label in self.classes else told
+            for label, told in zip(order.pairing, order.counts, strict=True)
+        ]
+        nu, m = feasible_nu(self.settings.nu, counts, order.met, self.biased)
+        before = weights.alpha.copy()
+        if order.equal:
+            weights.assign(self._equal_weights(order, nu, m), nu, m)
+        else:
+            weights.begin(nu, self._share(nu), m)
+        return not np.array_equal(before, weights.alpha)
+
+    def _equal_weights(self, order: Settle, nu: float, m: int) -> sim.Floats:
+        """Half of ν for each valence, as far as the bound 1/m lets the rarer one carry it."""
+        positive = self.store.patterns.classes == order.pairing[0]
+        counts = int(positive.sum()), int((~positive).sum())
+        if self.biased:
+            return np.full(len(positive), nu / 2 / max(len(positive), 1))
+        share = min(max(nu / 2, nu - counts[1] / m), counts[0] / m) if nu else 0.0
+        return np.where(positive, share / max(counts[0], 1), (nu - share) / max(counts[1], 1))
+
+    def _share(self, nu: float) -> float:
+        return nu / 2 if self.biased else nu

@@ -1,0 +1,30 @@
+"""The model family "svm": the scenarios that every support vector wiring can run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sim
+from components.recognition.build import build
+from components.recognition.metrics import METRICS
+from components.recognition.phases import PHASES
+from components.recognition.sources import SECTIONS, gather
+from components.recognition.summary import summarise
+
+
+class Recognition(sim.Model):
+    name = "svm"
+    sections = SECTIONS
+    phases = PHASES
+    metrics = METRICS
+
+    def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
+        if "memory" in scenario:
+            return [{"do": "test"}]
+        return [{"do": "imprint"}, {"do": "sleep"}, {"do": "test"}]
+
+    def build(self, request: sim.Request) -> sim.Build:
+        tested = any(phase.do == "test" for _, phase in request.phases.values())
+        return build(request, gather(request.sections, request.folder, request.seed, tested))
+
+    def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
+        return summarise(context, phases)

@@ -1,0 +1,66 @@
+"""The settings that the training data decides: ν, γ and the scale of the learning rate."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import sim
+from components.recognition.task import Task
+from components.svm.capacity import DEFAULT_NU, default_nu, largest_nu, round_down
+from components.svm.kernels import KernelSettings
+
+_SAMPLE = 200
+
+
+def choose_nu(asked: float | None, task: Task, biased: bool) -> float:
+    """Refuse a ν that the classes cannot carry; lower the default to one that they can."""
+    counts = min(task.counts().values(), key=lambda pair: min(pair) / max(sum(pair), 1))
+    largest = largest_nu(counts, sum(counts), biased) if all(counts) else 1.0
+    if asked is None:
+        if (nu := default_nu(largest)) != DEFAULT_NU:
+            task.notes.append(f"ν is {nu:g}: the classes are too uneven for {DEFAULT_NU}.")
+        return nu
+    if asked > largest + 1e-12:
+        raise sim.InputError(
+            f"{asked:g} is infeasible. With classes of {counts[0]} and {counts[1]} training rows, ν "
+            f"cannot exceed 2·min(m+, m-)/m. Set it to {round_down(largest, 3):g} or less.",
+            "model.nu",
+        )
+    return asked
+
+
+def choose_gamma(asked: object, x: sim.Floats) -> object:
+    """The number that "scale" or "auto" stands for."""
+    if asked not in ("scale", "auto"):
+        return asked
+    with np.errstate(over="ignore"):
+        variance = float(x.var()) if asked == "scale" else 1.0
+    if not variance < 1e290:
+        raise sim.InputError(
+            'the values are too large to square. Set scale = "standard".', "data.scale"
+        )
+    return 1 / (x.shape[1] * (variance or 1.0))
+
+
+def kernel_of(circuit: sim.Circuit, parameters: Mapping[str, Any]) -> KernelSettings:
+    """The kernel of the first box that has one, which is what the exact SVM is given."""
+    for box in circuit.boxes.values():
+        if isinstance(box.settings, KernelSettings):
+            parameters = box.settings.parameters()
+            break
+    return KernelSettings.parse(
+        {k: v for k, v in parameters.items() if k in KernelSettings.names()}
+    )
+
+
+def kernel_scale(kernel: KernelSettings, x: sim.Floats, biased: bool) -> float:
+    """The mean of K(x, x) over some training rows."""
+    x = x[:: -(-len(x) // _SAMPLE)]
+    gram = kernel.gram(x, x)
+    if not np.abs(gram).max() < 1e100:
+        problem = (
+            'its values overflow on this data. Set data.scale = "standard", or a smaller gamma.'
+        )
+        raise sim.InputError(problem, "model.kernel")
+    return float(np.abs(gram.diagonal()).mean()) or 1.0

@@ -1,0 +1,92 @@
+"""The kernel function K, with scikit-learn's parameters, and a bounded cache of its rows."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+import sim
+from components.svm.patterns import Patterns
+
+_KINDS = ("linear", "poly", "rbf", "sigmoid")
+_MOST_ROWS, _MOST_BYTES = 2048, 150_000_000
+
+
+class KernelSettings(sim.Settings):
+    kernel: Literal["linear", "poly", "rbf", "sigmoid"] = sim.shared(
+        "rbf", "x·z, (γ x·z + coef0)^degree, exp(-γ|x - z|²) or tanh(γ x·z + coef0)."
+    )
+    gamma: Annotated[float, Field(gt=0)] | Literal["scale", "auto"] = sim.shared(
+        "scale", 'γ. "scale" is 1/(features × variance of the training values), "auto" 1/features.'
+    )
+    degree: int = sim.shared(3, "The degree of the polynomial kernel.", ge=1, le=50)
+    coef0: float = sim.shared(0.0, "The constant of the polynomial and sigmoid kernels.")
+
+    def row(self, columns: sim.Floats, x: sim.Floats) -> sim.Floats:
+        """K(x_i, x) for the patterns x_i that stand side by side as `columns`."""
+        kind = _KINDS.index(self.kernel)
+        return _row(columns, x, kind, float(self.gamma), self.degree, self.coef0)
+
+    def gram(self, left: sim.Floats, right: sim.Floats) -> sim.Floats:
+        """The whole matrix, by NumPy. It is for judging, and differs from `row` in the last bits."""
+        with np.errstate(all="ignore"):
+            if self.kernel == "rbf":
+                left, right = left - right.mean(axis=0), right - right.mean(axis=0)
+                squares = (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1)
+                squares -= 2 * left @ right.T
+                return np.exp(-float(self.gamma) * squares.clip(min=0))
+            products = left @ right.T
+            if self.kernel == "linear":
+                return products
+            products = float(self.gamma) * products + self.coef0
+            return products**self.degree if self.kernel == "poly" else np.tanh(products)
+
+    def parameters(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in KernelSettings.model_fields}
+
+
+class KernelRows:
+    """A value is computed in one way only, so a result never depends on what is cached."""
+
+    def __init__(self, settings: KernelSettings) -> None:
+        self._settings = settings
+        self._x: sim.Floats | None = None
+        self._rows: dict[bytes, sim.Floats] = {}
+
+    def values(self, patterns: Patterns, ids: sim.Ints, x: sim.Floats) -> sim.Floats:
+        """K(x_i, x) for the patterns of these ids."""
+        if patterns.x is not self._x:
+            self._x, self._rows = patterns.x, {}
+            self._columns = np.ascontiguousarray(patterns.x.T)
+            self._room = min(_MOST_ROWS, _MOST_BYTES // (8 * (len(patterns) + len(x))))
+        key = x.tobytes()
+        row = self._rows.get(key)
+        if row is None:
+            if len(self._rows) >= self._room:
+                self._rows.popitem()
+            row = self._rows[key] = self._settings.row(self._columns, np.array(x))
+        return row.take(patterns.slots.take(ids))
+
+
+@sim.compiled
+def _row(
+    columns: sim.Floats, x: sim.Floats, kind: int, gamma: float, degree: int, coef0: float
+) -> sim.Floats:
+    features, count = columns.shape
+    row = np.zeros(count)
+    for k in range(features):
+        column, value = columns[k], x[k]
+        if kind == 2:
+            for i in range(count):
+                row[i] += (column[i] - value) * (column[i] - value)
+        else:
+            for i in range(count):
+                row[i] += column[i] * value
+    for i in range(count):
+        if kind == 1:
+            row[i] = (gamma * row[i] + coef0) ** degree
+        elif kind == 2:
+            row[i] = np.exp(-gamma * row[i])
+        elif kind == 3:
+            row[i] = np.tanh(gamma * row[i] + coef0)
+    return row

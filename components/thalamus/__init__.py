@@ -1,0 +1,1 @@
+"""The thalamocortical burst machine (Jändel 2009, Figure 1)."""

@@ -1,0 +1,169 @@
+"""The oscillating memory OM in the cortex (2009, sections IV A to C)."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+import sim
+from components.recognition.memory import Memory
+from components.svm.weights import ALPHA, CREDIT, Weights
+from components.thalamus.tour import Tour
+from components.world import signals
+from components.world.signals import Programme, mode_of
+
+_VISITS = 30
+"""Drawn at a time. In sleep the weights are brought up to date as often."""
+_HALVING = 100
+"""Visits to each pattern after which the learning rate has halved."""
+_AVERAGING = 30
+_MARGIN_VISITS = 20_000
+
+
+class OM(Memory):
+    """Visits its patterns equally often, dwelling on each in proportion to α.
+
+    A pattern of no weight is visited for one nanosecond. Asleep, the feedback y_j·K depresses
+    the pattern that was current one `eligibility` before it came, and potentiates all.
+    """
+
+    class Settings(Memory.Settings):
+        dwell: sim.PositiveDuration = sim.shared(10 * sim.MS, "The mean length of a visit.")
+        order: Literal["random", "tour"] = sim.shared(
+            "random", 'Awake, visits come at "random" as in the paper, or each once on a "tour".'
+        )
+        eligibility: sim.Duration = sim.shared(
+            0, "How far back feedback is credited. The wiring sets it to the loop's delay."
+        )
+        stint: sim.Duration = Field(0, description="How long a tour goes on in each burst.")
+
+    biased = False
+    settings: Settings
+    mode = sim.Input(signals.MODE)
+    held = sim.Input(signals.PATTERN, wakes="train")
+
+    def start(self) -> None:
+        super().start()
+        self.doing = "nothing"
+        self.next_at = self.last_burst = -1
+        self.stints = 0
+        self.onsets = self.visited = np.zeros(0, np.int64)
+        """Its recent visits: when each began, and to which pattern."""
+        self.margin = np.zeros(2)
+        """The mean margin that feedback has shown for regular support vectors, and their count."""
+
+    def prepare(self) -> None:
+        self._tour: Tour | None = None
+
+    def react(self) -> None:
+        changed = self.orders.horizon >= self.now and self.obey()
+        ((pairing, weights),) = self.store.weights.items()
+        doing = self._task(weights) if changed or self.mode.changed else self.doing
+        if changed or doing != self.doing:
+            self._tour, self.doing, self.next_at = None, doing, self.now
+            self.onsets = self.visited = np.zeros(0, np.int64)
+            for line in self.feedback:
+                line.keep(self.now if doing == "learn" else None)
+            if doing in ("nothing", "tour"):
+                self.display.send(sim.SILENCE)
+        if doing == "tour":
+            self._go_on_tour(Programme(self.store.patterns, pairing, weights.nu), weights)
+        elif doing != "nothing" and self.now == self.next_at:
+            if doing == "learn":
+                self._learn(weights, pairing[0])
+            self._visit(Programme(self.store.patterns, pairing, weights.nu), weights)
+
+    def _task(self, weights: Weights) -> str:
+        mode = mode_of(self.mode)
+        if not weights.total:
+            return "nothing"
+        if mode.stage == "awake":
+            return self.settings.order
+        return "learn" if mode.pairing in self.store.weights else "nothing"
+
+    def _visit(self, programme: Programme, weights: Weights) -> None:
+        ids, programme.margin = programme.patterns.ids, self.margin.item(0)
+        c = self.settings.dwell * len(ids) / weights.total
+        times, keys, alpha, length = _draw(self.random.random(_VISITS), weights.alpha, ids, c)
+        self.display.send(sim.Train(times, keys, alpha, programme))
+        self.next_at = self.alarm(length)
+        if self.doing == "learn":
+            kept = max(0, self.onsets.searchsorted(self.now - self.settings.eligibility) - 1)
+            self.onsets = np.concatenate((self.onsets[kept:], times + self.now))
+            self.visited = np.concatenate((self.visited[kept:], keys))
+
+    def _go_on_tour(self, programme: Programme, weights: Weights) -> None:
+        """The tour goes on while a burst lets CL hear it, and pauses in between."""
+        if coming := self.held.entries(self.now + 1):
+            self.alarm(coming[0][0] + coming[0][1].first - self.now)
+        held, stint = self.held.holding, self.settings.stint
+        if held is None or held.tag.burst <= self.last_burst or not stint:
+            return
+        if self._tour is None:
+            valences = programme.patterns.valences(programme.pairing)
+            length = self.settings.dwell * len(valences)
+            self._tour = Tour(weights.alpha, programme.patterns.ids, valences, length, stint)
+        programme.margin, programme.round = self.margin.item(0), self._tour.stints
+        self.display.send(self._tour.stint(self.stints, programme))
+        self.display.send(sim.SILENCE, stint)
+        self.last_burst, self.stints = held.tag.burst, self.stints + 1
+
+    def _learn(self, weights: Weights, positive: int) -> None:
+        patterns, credited = self.store.patterns, 0
+        for line in self.feedback:
+            for train, since, until in line.take():
+                back = self.now - until - self.settings.eligibility
+                count, wrong = _credit(
+                    (weights.table, patterns.slots, patterns.classes, positive, 1 / weights.m),
+                    (self.onsets, self.visited, self.margin, weights.nu),
+                    (train.times, train.keys, train.values, since, until, back),
+                )
+                credited += count
+                self.miscredited += wrong
+                if train.first >= since:
+                    self.count_dream(weights, train.tag.percept)
+        self.credited += credited
+        if credited:
+            visits_each = weights.steps * _VISITS / len(patterns)
+            rate = self.settings.rate / weights.m / self.kernel_scale / (1 + visits_each / _HALVING)
+            weights.learn(rate, _AVERAGING / (weights.steps + _AVERAGING))
+
+
+@sim.compiled
+def _draw(
+    chances: sim.Floats, alpha: sim.Floats, ids: sim.Ints, c: float
+) -> tuple[sim.Ints, sim.Ints, sim.Floats, int]:
+    """The onsets, ids and weights of some visits, and their length in all."""
+    count, length = len(chances), 0
+    onsets, keys, weights = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
+    for i in range(count):
+        slot = int(chances[i] * len(ids))
+        onsets[i], keys[i], weights[i] = length, ids[slot], alpha[slot]
+        length += max(1, int(c * alpha[slot] + 0.5))
+    return onsets, keys, weights, length
+
+
+@sim.compiled
+def _credit(
+    memory: tuple[sim.Floats, sim.Ints, sim.Ints, int, float],
+    history: tuple[sim.Ints, sim.Ints, sim.Floats, float],
+    feedback: tuple[sim.Ints, sim.Ints, sim.Floats, int, int, int],
+) -> tuple[int, int]:
+    """Credit y_i·y_j·K by time alone. The keys serve only to count the credit that goes astray."""
+    table, slots, classes, positive, cap = memory
+    onsets, visited, margin, nu = history
+    times, keys, values, since, until, back = feedback
+    count = wrong = visit = 0
+    for i in range(len(times)):
+        if not since <= times[i] < until or not len(onsets) or times[i] + back < onsets[0]:
+            continue
+        while visit + 1 < len(onsets) and onsets[visit + 1] <= times[i] + back:
+            visit += 1
+        slot = slots[visited[visit]]
+        credit = values[i] if classes[slot] == positive else -values[i]
+        table[CREDIT, slot] += credit
+        count, wrong = count + 1, wrong + (visited[visit] != keys[i])
+        if 0 < table[ALPHA, slot] < cap:
+            margin[1] = min(margin[1] + 1, _MARGIN_VISITS)
+            margin[0] += (nu * credit - margin[0]) / margin[1]
+    return count, wrong

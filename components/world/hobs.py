@@ -1,0 +1,212 @@
+"""Higher-order brain systems (HOBS): they receive classifications and control the processes.
+
+This is what HOBS does on either machine. How long it looks at a stimulus, and when it orders an
+imprint, follows from the machine's rhythm and is left to a subclass.
+"""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+import sim
+from components.svm.voting import vote
+from components.world import signals
+from components.world.script import Dawn, Equalise, Purpose, Rest, Rows, Scene, Script
+from components.world.signals import Forget, Imprint, Mode, Settle, Showing
+from components.world.trial import Trial
+
+
+class HOBS(sim.Director):
+    class Settings(sim.Settings):
+        cycle: sim.PositiveDuration = Field(100 * sim.MS, description="One cycle of sleep.")
+        patience: sim.Duration = Field(0, description="From the start of a look to its result.")
+        perception: sim.Duration = Field(
+            0, description="How long the senses need before a stimulus can be looked at."
+        )
+        surprise: Literal["error", "margin"] = sim.shared(
+            "error", "What is imprinted in life: wrong answers, or also those inside the margin."
+        )
+        forget: bool = sim.shared(False, "Whether trivial examples are dropped after each night.")
+        intensity: float = sim.shared(
+            0.0, "The share of its memory's weight that a surprise takes at once.", ge=0, le=1
+        )
+        stint: int = sim.shared(100, "Cycles of sleep that each pairing gets in turn.", ge=5)
+
+    settings: Settings
+    evidence = sim.Inputs(signals.SUM)
+    census = sim.Inputs(signals.CENSUS, required=False)
+    scene = sim.Output(signals.SCENE)
+    mode = sim.Output(signals.MODE)
+    orders = sim.Output(signals.ORDER)
+
+    def start(self) -> None:
+        self.labels: sim.Ints = np.zeros(0, np.int64)
+        """The class of each stimulus: what life teaches once an answer has been given."""
+        self.seen = np.zeros(0, bool)
+        self.stored: dict[int, int] = {}
+        self.script = Script([], [])
+        self.step = self.turn = self.day = self.shown = self.cycles = self.slept = 0
+        self.next_at = -1
+        self.trials: dict[int, Trial] = {}
+        self.lived = False
+
+    def begin(self, phase: Script) -> None:
+        self.script, self.step, self.turn, self.day = phase, 0, 0, 0
+        self.trials, self.next_at = {}, self.now
+
+    def conduct(self) -> None:
+        for line in self.census:
+            for entry in line.arrived:
+                self.stored[entry.key] = int(entry.value)
+        for line in self.evidence:
+            for entry in line.arrived:
+                self._hear(entry)
+        for trial in [trial for trial in self.trials.values() if trial.due == self.now]:
+            self._conclude(trial)
+        self.attend()
+        while self.next_at == self.now:
+            self._advance()
+
+    # What a machine's own HOBS decides.
+
+    @classmethod
+    def longest(cls, settings: Any, script: Script, step: Rows | Scene | Rest) -> int:
+        """The most time that one row, one trial of a scene, or waiting for answers can take."""
+        raise NotImplementedError
+
+    def watch(self, step: Rows | Scene, trials: list[Trial]) -> int:
+        """Begin to look at stimuli that have just been asked for. Returns for how long."""
+        raise NotImplementedError
+
+    def attend(self) -> None:
+        """React to the machine's own signals."""
+
+    def has_enough(self, trial: Trial) -> bool:
+        """Whether to decide now, given that every pairing has been heard."""
+        return True
+
+    def imprint(self, trial: Trial) -> None:
+        label = int(self.labels[trial.stimulus])
+        self.orders.put(trial.stimulus, label, Imprint(trial.stimulus, label, trial.intensity))
+        self.record("imprints", stimulus=trial.stimulus, day=self.day)
+
+    # Deciding.
+
+    def _hear(self, entry: sim.Entry) -> None:
+        trial, pairings = self.trials.get(entry.tag.percept.trial), self.script.pairings
+        if trial and trial.purpose != "imprint" and entry.tag.pairing in pairings:
+            trial.hear(entry.value, entry.tag)
+            if len(trial.evidence) == len(pairings) and self.has_enough(trial):
+                self._conclude(trial)
+
+    def _conclude(self, trial: Trial) -> None:
+        if trial.evidence:
+            label, score = vote(trial.scores)
+            looks = max(len(evidence.sums) for evidence in trial.evidence.values())
+            found = {"predicted": label, "score": score, "latency": self.now - trial.onset}
+            self.record("decisions", trial=trial.number, looks=looks, **found)
+            self.note("decision", trial.stimulus, score, f"class {label}")
+        if trial.purpose == "present" and trial.due < 0:
+            trial.evidence = {}  # It may be trapped again.
+            return
+        del self.trials[trial.number]
+        if trial.purpose in ("imprint", "live"):
+            label = int(self.labels[trial.stimulus])
+            self.seen[trial.stimulus], self.lived = True, self.lived or trial.purpose == "live"
+            rivals = sum(label in pairing for pairing in self.script.pairings)
+            if trial.surprises(label, self.settings.surprise, rivals):
+                self.imprint(trial)
+
+    # Following the script.
+
+    @classmethod
+    def duration(cls, settings: Any, phase: Script) -> int:
+        total = 0
+        for step in phase.steps:
+            if isinstance(step, Rest):
+                total += cls._rest_length(settings, phase, step)
+            elif isinstance(step, Rows | Scene):
+                total += cls.longest(settings, phase, step) * _turns(step)
+        return total
+
+    @classmethod
+    def _rest_length(cls, settings: Any, script: Script, rest: Rest) -> int:
+        if rest.length is None and rest.cycles is None:
+            return cls.longest(settings, script, rest)
+        return rest.length or (rest.cycles or 0) * int(settings.cycle)
+
+    def _advance(self) -> None:
+        step = self.script.steps[self.step]
+        length, done = 0, True
+        match step:
+            case Rows() | Scene() if _turns(step):
+                length = self._show(step)
+                self.turn += 1
+                done = self.turn == _turns(step)
+            case Rest():
+                length, done = self._rest(step)
+            case Equalise():
+                self._settle(equal=True)
+            case Forget() if self.settings.forget:
+                self.orders.put(tag=step)
+            case Dawn():
+                self.day = step.day
+                self.record("dawns", day=step.day)
+        if done:
+            self.step, self.turn = self.step + 1, 0
+        if self.step == len(self.script.steps):
+            self.end_phase(length)
+            self.next_at = -1
+        elif length:
+            self.next_at = self.alarm(length)
+
+    def _show(self, step: Rows | Scene) -> int:
+        purpose: Purpose = "present"
+        intensity = self.settings.intensity
+        if isinstance(step, Rows):
+            showings, purpose = [Showing(int(step.stimuli[self.turn]))], step.purpose
+            intensity = intensity if step.intensity is None else step.intensity
+        else:
+            showings = step.showings
+        numbered = list(enumerate(showings, self.shown))
+        self.shown += len(showings)
+        trials = [Trial(number, each.stimulus, purpose, intensity) for number, each in numbered]
+        for trial in trials:
+            self.trials[trial.number] = trial
+            about = {"stimulus": trial.stimulus, "purpose": purpose, "day": self.day}
+            self.record("trials", trial=trial.number, **about)
+        self.show([replace(each, trial=number) for number, each in numbered])
+        return self.watch(step, trials)
+
+    def show(self, showings: list[Showing]) -> None:
+        self.scene.put(tag=showings)
+
+    def _rest(self, rest: Rest) -> tuple[int, bool]:
+        """`turn` counts the time rested. Pairings take turns by the time slept in all."""
+        settings, pairings = self.settings, self.script.pairings
+        length = left = self._rest_length(settings, self.script, rest) - self.turn
+        asleep = rest.stage != "awake"
+        if not self.turn:
+            self.scene.put(tag=[])
+            self.cycles += left // settings.cycle
+            if asleep:
+                self._settle(equal=False)
+        turns, into = divmod(self.slept, settings.stint * settings.cycle)
+        if asleep and len(pairings) > 1:
+            length = min(left, settings.stint * settings.cycle - into)
+        self.mode.put(tag=Mode(rest.stage, pairings[turns % len(pairings) if asleep else 0]))
+        self.slept += length if asleep else 0
+        self.turn += length
+        return length, length == left
+
+    def _settle(self, equal: bool) -> None:
+        for pairing in self.script.pairings:
+            counts = self.stored.get(pairing[0], 0), self.stored.get(pairing[1], 0)
+            met = int(np.isin(self.labels[self.seen], pairing).sum()) if self.lived else 0
+            self.orders.put(tag=Settle(pairing, counts, met, equal))
+
+
+def _turns(step: Rows | Scene) -> int:
+    return len(step.stimuli) if isinstance(step, Rows) else step.trials

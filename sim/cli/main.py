@@ -1,0 +1,31 @@
+"""The `neurosvm` command. Each subcommand imports what it needs only when it is called."""
+
+import sys
+
+import typer
+
+from sim.cli import library, run
+from sim.errors import NeurosvmError
+
+app = typer.Typer(
+    help="Simulate neural support vector machines and preference machines, message by message.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("run")(run.run)
+app.command("list")(library.list_bundled)
+app.command("new")(library.new)
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 an expectation failed, 2 bad input."""
+    try:
+        app(prog_name="neurosvm")
+    except NeurosvmError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"{error.filename or 'neurosvm'}: {error.strerror or error}.", file=sys.stderr)
+        sys.exit(2)

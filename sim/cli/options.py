@@ -1,0 +1,34 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+ScenarioName = Annotated[str, Argument(metavar="SCENARIO", help="A bundled name or a path.")]
+WiringName = Annotated[
+    str | None, Option("--wiring", metavar="W", help="Use this wiring: a bundled name or a path.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    Option(
+        "--set", metavar="KEY=VALUE", help="Change a key, as in model.nu=0.3 or phase.night.for=1h."
+    ),
+]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="Use this seed.")]
+Out = Annotated[
+    Path | None,
+    Option("--out", metavar="DIR", help="Where results go; by default a new folder in runs/."),
+]
+Force = Annotated[bool, Option("--force", help="Replace the results that --out holds.")]
+Plugins = Annotated[
+    list[Path] | None, Option("--plugin", metavar="FILE.py", help="Run a file that defines boxes.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
+NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
+
+
+def overrides(texts: list[str] | None) -> dict[str, Any]:
+    from sim.study.overrides import parse_override
+
+    return dict(parse_override(text) for text in texts or ())
