@@ -96,7 +96,8 @@ def read_workbook(content: bytes, origin: Origin) -> Table:
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in visible]
+    sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
         raise origin.error("the workbook is empty.")
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)

@@ -13,21 +13,21 @@ from components.data.layout import Layout, Row, find_layout, is_comment, usual_w
 from components.data.margins import trimmed
 from components.data.table import Origin, Table, count
 
-_RUNAWAY = "\0"
-HEAD = 200  # rows from which the layout is judged
+_RUNAWAY = "\0"  # stands for a cell that never ends
+HEAD = 200
 
 
 def read_delimited(text: bytes, origin: Origin) -> Table:
     """Read UTF-8 text whose lines end in a line feed."""
     text = re.sub(rb'\A"?sep=.*', b"", text)  # Excel's hint
-    heads = {sign: list(islice(_rows(text, sign), HEAD)) for sign in "\t;|, "}
+    heads = {sign: _head(text, sign) for sign in "\t;|, "}
     delimiter = max(heads, key=lambda sign: _regularity(heads[sign], sign))
     return read_grid(text, delimiter, origin)
 
 
 def read_grid(text: bytes, delimiter: str, origin: Origin) -> Table:
     """Read text whose delimiter is known."""
-    head = list(islice(_rows(text, delimiter), HEAD))
+    head = _head(text, delimiter)
     width, _ = usual_width(head)
     if width < 2:
         raise origin.error(
@@ -37,8 +37,8 @@ def read_grid(text: bytes, delimiter: str, origin: Origin) -> Table:
     origin.check_size(0, width - 1)
     layout = find_layout(head)
     above = layout.start + sum(cell.count("\n") for row in head[: layout.start] for cell in row)
-    body = b"".join(text.split(b"\n", above)[above:]).rstrip(b"\n") + b"\n"
-    lines = body.count(b"\n")
+    body = b"".join(text.split(b"\n", above)[above:]) or b"\n"
+    lines = body.count(b"\n") + (not body.endswith(b"\n"))
     origin.check_size(lines, width - 1)
     mark = _decimal_mark(head[layout.start :], body, delimiter, origin)
     arrays = _parse_quickly(body, delimiter, width, lines) or _parse(
@@ -52,6 +52,12 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue().encode()
+
+
+def _head(text: bytes, delimiter: str) -> list[Row]:
+    """The rows from which the layout is judged: fewer if they are very long."""
+    rows = max(HEAD // 10, min(HEAD, text.count(b"\n", 0, 200_000) + 1))
+    return list(islice(_rows(text, delimiter), rows))
 
 
 def _rows(text: bytes, delimiter: str) -> Iterator[Row]:

@@ -92,10 +92,10 @@ def _is_data(row: Row, columns: list[_Sample], *, below_header: bool) -> bool:
     if below_header:
         # A second header row, of units say, has words where the numbers are.
         odd = any(fit < 0 and column.numeric for fit, column in zip(fits, columns, strict=False))
-        return bool(numbers) or not odd
+        return bool(numbers) or 1 in fits or not odd
     if _are_headings(numbers, odd=-1 in fits or not row[0], named=any(map(is_label_name, row))):
         return False
-    return sum(fits) > 0 or (sum(fits) == 0 and bool(numbers))
+    return sum(fits) > 0 or (sum(fits) == 0 and (bool(numbers) or 1 in fits))
 
 
 def _are_headings(numbers: list[float], *, odd: bool, named: bool) -> bool:

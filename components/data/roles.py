@@ -1,6 +1,7 @@
 """Which column is the label, which are features, and where a test table has them."""
 
 import re
+from collections import Counter
 
 import sim
 from components.data.cells import is_label_name, tidy
@@ -98,13 +99,13 @@ def feature_columns(table: Table, label: int, data: Data, notes: list[str]) -> l
     if label in ignored:
         problem = f"{table.title(label)} is the label, so it cannot be ignored."
         raise table.origin.error(problem, "ignore")
-    places = []
+    places, headed = [], any(table.names)
     for place, column in enumerate(table.columns):
         if place == label or place in ignored:
             continue
         if not table.matrix and place not in kept:
             title = table.title(place)
-            if reason := identifies(column, first=place == 0, headed=any(table.names)):
+            if reason := identifies(column, first=place == 0, headed=headed):
                 notes.append(f"Left out: {title}, which {reason}. `keep` would use it.")
                 continue
             if might_identify(column, first=place == 0):
@@ -119,13 +120,16 @@ def counterparts(
     """Where the test table has the label (None if it has none) and each feature."""
     named = any(train.names) and any(test.names) and not (train.matrix or test.matrix)
     if named and train.names != test.names:
-        places = [_namesake(train, test, place) for place in features]
+        folded = [_folded(name) for name in test.names]
+        counts = Counter(folded)
+        index = {name: place for place, name in enumerate(folded) if name and counts[name] == 1}
+        places = [_namesake(train, test, index, place) for place in features]
         if test.labelled:
             return len(test.columns) - 1, places
         unlabelled = {_folded(name) for place, name in enumerate(train.names) if place != label}
-        if set(map(_folded, test.names)) <= unlabelled:
+        if set(folded) <= unlabelled:
             return None, places
-        return _namesake(train, test, label), places
+        return _namesake(train, test, index, label), places
     width = len(train.columns)
     if len(test.columns) == width and (train.matrix == test.matrix or label == width - 1):
         return label, features
@@ -135,8 +139,11 @@ def counterparts(
     )
 
 
-def _namesake(train: Table, test: Table, place: int) -> int:
-    name = train.names[place]
+def _namesake(train: Table, test: Table, index: dict[str, int], place: int) -> int:
+    """`index` has the test table's columns whose names, loosely spelt, are not shared."""
+    name = train.columns[place].name
+    if _folded(name) in index:
+        return index[_folded(name)]
     if name and _folded(name) in map(_folded, test.names):
         return find(test, name, "test")
     others = set(filter(None, test.names)) - set(train.names)

@@ -78,8 +78,6 @@ def _parse(content: bytes, origin: Origin) -> Table:
     if content.startswith((b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _parse_binary(content, origin)
     text = _text(content, origin)
-    if not text or text.isspace():
-        raise origin.error("the file is empty.")
     return read_libsvm(text, origin) if is_libsvm(text) else read_delimited(text, origin)
 
 
@@ -107,6 +105,8 @@ def _text(content: bytes, origin: Origin) -> bytes:
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the message below says it better
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
+    if not content or text.isspace():
+        raise origin.error("the file is empty.")
     if decoded.contains_replacement_characters or "\0" in text:
         raise origin.error(f"it is not text in UTF-8, UTF-16 or Windows-1252. {FORMATS}")
-    return text.replace("\r\n", "\n").replace("\r", "\n").encode()
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()

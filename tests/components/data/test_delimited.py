@@ -102,6 +102,8 @@ def test_a_time_of_day_is_not_libsvm(read):
         (CLEAN.replace("1300", "oops"), 'row 3, column "µV": "oops" is not a number'),
         ("Title\n\n" + CLEAN.replace("\n3,", "\n\n3 mm,"), 'row 7, column "size": "3 mm"'),
         (BODY.replace("1.5", "oops"), 'row 1, column 1: "oops"'),
+        ("a,kind\noops,x\n1.5,y\n2.5,x\n3.5,y\n", 'row 2, column "a": "oops"'),
+        ("oops,x\n1.5,y\n2.5,x\n3.5,y\n", 'row 1, column 1: "oops"'),
         (CLEAN.replace("1300", "-inf"), 'row 3, column "µV": -inf'),
         (CLEAN.replace("1300,", ""), "row 3 has 2 cells"),
         (CLEAN.replace("1300", "1,300"), "row 3 has 4 cells"),
