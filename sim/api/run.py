@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from sim.api.trace import Trace
 from sim.errors import InputError, suggest
 from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
@@ -67,15 +68,10 @@ class Run:
             raise InputError(problem, file=str(self.path))
         return last
 
-    def trace(self) -> Any:
-        """The stored events, as an Arrow table."""
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        from sim.trace.events import schema
-
-        parts = [pq.read_table(part) for part in sorted(self.folder.trace.glob("*.parquet"))]
-        return pa.concat_tables([schema().empty_table(), *parts])
+    @property
+    def trace(self) -> Trace:
+        """The run's events, stored or replayed."""
+        return Trace(self.folder, self.catalogue)
 
 
 def open_run(path: str | Path, *, plugins: Iterable[str | Path] = ()) -> Run:
