@@ -71,6 +71,11 @@ class Wiring(nx.MultiDiGraph):  # type: ignore[misc]
             raise InputError(f"there is no such wire. {suggest(name, wires)}", f"wires.{name}")
         return wires[name]  # type: ignore[no-any-return]
 
+    def _repr_svg_(self) -> str:
+        from sim.wiring.drawing import draw
+
+        return draw(self)
+
 
 def natural(name: str) -> list[str]:
     """A sort key by which "K2" comes before "K10"."""
