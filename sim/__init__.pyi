@@ -33,6 +33,8 @@ from .errors import BoxError as BoxError
 from .errors import InputError as InputError
 from .errors import NeurosvmError as NeurosvmError
 from .errors import suggest as suggest
+from .report.figure import Figure as Figure
+from .report.style import PALETTE as PALETTE
 from .settings import Settings as Settings
 from .settings import shared as shared
 from .study.model import Build as Build

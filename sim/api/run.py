@@ -8,16 +8,19 @@ from typing import Any
 
 from sim.api.trace import Trace
 from sim.errors import InputError, suggest
+from sim.report.figure import Figures
 from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
 from sim.study.folder import RunFolder
+from sim.study.plan import Plan, prepare
+from sim.study.scenario import read_scenario
 
 
 class Run:
     """Gives a run's summary, tables, figures and trace."""
 
-    def __init__(self, folder: RunFolder, catalogue: Catalogue) -> None:
-        self.folder, self.catalogue = folder, catalogue
+    def __init__(self, folder: RunFolder, catalogue: Catalogue, plan: Plan | None = None) -> None:
+        self.folder, self.catalogue, self._plan = folder, catalogue, plan
 
     @property
     def path(self) -> Path:
@@ -72,6 +75,21 @@ class Run:
     def trace(self) -> Trace:
         """The run's events, stored or replayed."""
         return Trace(self.folder, self.catalogue)
+
+    def plan(self) -> Plan:
+        """What was run, rebuilt from the folder. `plan().build.context` is the model's context."""
+        if self._plan is None:
+            self._plan = prepare(read_scenario(self.folder.scenario, self.catalogue))
+        return self._plan
+
+    @cached_property
+    def figures(self) -> Figures:
+        """The run's figures by name, each made on first use.
+
+        A model adds its own with `Model.figures(run)`, which returns a dict from each name to a
+        function without arguments. That makes a `sim.Figure`, or None if there is nothing to show.
+        """
+        return Figures(self.catalogue.models[self.summary["model"]].figures(self))
 
 
 def open_run(path: str | Path, *, plugins: Iterable[str | Path] = ()) -> Run:

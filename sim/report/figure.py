@@ -1,0 +1,108 @@
+"""A figure, defined once for the page, the notebook and the paper."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sim.errors import InputError, suggest
+from sim.report.style import CONFIG
+
+WIDTH = 640
+"""The width of a figure in pixels, where none is asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Numbers, and one way to draw them: a `chart` or an `svg`.
+
+        Figure("Accuracy", "It rises with ν.", {"nu": [0.1, 0.5], "accuracy": [0.9, 0.97]},
+               lambda chart: chart.mark_line().encode(x="nu:Q", y="accuracy:Q"))
+
+    Users' text belongs in the values of columns and in titles. It must never become the name of a
+    column or part of an expression, where Vega would read it as syntax.
+    """
+
+    title: str
+    caption: str
+    """One sentence."""
+    columns: Mapping[str, Sequence[Any] | Any]
+    """The plotted numbers: lists or arrays of one length, by name. None is a missing value."""
+    chart: Callable[[Any], Any] | None = None
+    """Is handed an `altair.Chart` of the columns, and returns it marked and encoded, or layers of
+    it. Give each field its type, as in "time:Q", and set no width."""
+    svg: str | None = None
+    wide: bool = False
+    """Whether it needs the whole width of a page."""
+
+    def table(self) -> dict[str, list[Any]]:
+        """The columns as lists of plain values."""
+        return {name: _plain(column) for name, column in self.columns.items()}
+
+    def spec(self, width: int = WIDTH) -> dict[str, Any]:
+        """The chart in Vega-Lite, without its data, which it calls "data"."""
+        import altair as alt
+        from altair.utils.schemapi import debug_mode
+
+        assert self.chart, "this figure is an SVG"
+        with debug_mode(False), alt.theme.enable("none"):
+            chart = self.chart(alt.Chart({"name": "data"}))
+            spec: dict[str, Any] = chart.to_dict(validate=False)
+        spec.pop("$schema", None)
+        fit = {"type": "fit-x", "contains": "padding"}
+        return {"height": 220, **spec, "width": width, "autosize": fit, "config": CONFIG}
+
+    def to_svg(self, width: int = WIDTH) -> str:
+        """The drawing, with a chart laid out for this many pixels."""
+        if self.svg is not None:
+            return self.svg
+        import vl_convert
+
+        table = self.table()
+        rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+        spec = self.spec(width) | {"datasets": {"data": rows}}
+        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
+Makers = Mapping[str, Callable[[], Figure | None]]
+"""What `Model.figures` returns: by name, a function that makes a figure, or that returns None if
+the run has nothing to show in it."""
+
+
+class Figures(Mapping[str, Figure]):
+    """Figures by name. Each is made when it is first asked for."""
+
+    def __init__(self, makers: Makers) -> None:
+        self.makers = makers
+        self._made: dict[str, Figure | None] = {}
+
+    def __getitem__(self, name: str) -> Figure:
+        if figure := self.make(name):
+            return figure
+        raise NoFigureError(f'this run has no figure "{name}". {suggest(name, self)}')
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.makers if self.make(name))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"Figures({', '.join(self)})"
+
+    def make(self, name: str) -> Figure | None:
+        if name in self.makers and name not in self._made:
+            self._made[name] = self.makers[name]()
+        return self._made.get(name)
+
+
+class NoFigureError(InputError, KeyError):
+    """Bad input to the user, and a missing key to `in` and `get`."""
+
+
+def _plain(column: Any) -> list[Any]:
+    values = column.tolist() if hasattr(column, "tolist") else column
+    return [None if isinstance(v, float) and not math.isfinite(v) else v for v in values]
