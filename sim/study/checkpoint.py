@@ -1,6 +1,5 @@
 """Checkpoints: a run between two instants, stored as JSON and arrays."""
 
-import hashlib
 import io
 import json
 import zipfile
@@ -11,15 +10,17 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.box import Box
+from sim.engine.circuit import Circuit
 from sim.engine.plain import Encoder, decode
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
 from sim.study.files import write_whole
+from sim.study.fingerprint import as_json, chain, snapshot
+from sim.trace.receipt import Receipt
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
 
@@ -44,41 +45,27 @@ class CheckpointWriter:
     def __init__(self, folder: Path, simulation: Simulation) -> None:
         self._folder, self._simulation = folder, simulation
         self._encoder: Encoder | None = None
-        # A box that nothing leads from to the director only observes, and is not fingerprinted.
-        wires, director = simulation.circuit.wires.values(), simulation.director.name
-        graph = nx.DiGraph([(director, director), *((wire.source, wire.target) for wire in wires)])
-        self._heard = sorted({director, *nx.ancestors(graph, director)})
 
-    def write(self, position: Position) -> None:
+    def write(self, position: Position, receipt: Receipt) -> None:
         """Store the next checkpoint, and advance the position's number, time and fingerprint."""
         simulation = self._simulation
         self._encoder = encoder = Encoder(self._encoder)
-        saved = simulation.save()
-        states = {name: encoder.encode(state) for name, state in saved.pop("states").items()}
-        records = sorted(simulation.log.records, key=lambda row: (row[1]["time"], row[1]["box"]))
-        simulation.log.records.clear()
-        link = [
-            position.fingerprint,
-            simulation.now,
-            [(name, states[name], saved["streams"][name]) for name in self._heard],
-            [(table, row) for table, row in records if row["box"] in self._heard],
-        ]
-        position.fingerprint = hashlib.sha256(_json(link)).hexdigest()[:32]
+        parts = snapshot(simulation, encoder)
+        position.fingerprint = chain(position.fingerprint, simulation, parts)
         position.number, position.now = position.number + 1, simulation.now
         circuit = simulation.circuit
-        setup = {"wiring": circuit.table(), "silenced": sorted(circuit.silenced)}
-        setup |= {"seed": simulation.seed, "detail": simulation.detail}
-        parts = {
-            "position": vars(position),
-            "records": records,
-            "states": states,
-            "engine": encoder.encode(saved),
-            "setup": setup | {"fragile": sorted(simulation.fragile)},
+        parts |= {"position": vars(position), "receipt": vars(receipt)}
+        parts["setup"] = {
+            "wiring": circuit.table(),
+            "silenced": sorted(circuit.silenced),
+            "seed": simulation.seed,
+            "detail": simulation.detail,
+            "fragile": sorted(simulation.fragile),
         }
         stored = io.BytesIO()
         with zipfile.ZipFile(stored, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, part in parts.items():
-                archive.writestr(f"{name}.json", _json(part))
+                archive.writestr(f"{name}.json", as_json(part))
             for digest, array in encoder.arrays.items():
                 if array.flags.writeable or array.nbytes < _SHARED_FROM:
                     archive.writestr(f"{digest}.npy", _npy(array))
@@ -95,30 +82,39 @@ class Checkpoint:
 
     @cached_property
     def position(self) -> Position:
-        return Position(**self._part("position"))
+        return Position(**self.part("position"))
+
+    @cached_property
+    def receipt(self) -> Receipt:
+        """What the trace holds of the time since the checkpoint before."""
+        return Receipt(**self.part("receipt"))
 
     def records(self) -> list[tuple[str, dict[str, Any]]]:
         """What boxes recorded since the checkpoint before."""
-        return [(table, row) for table, row in self._part("records")]
+        return [(table, row) for table, row in self.part("records")]
 
     def states(self) -> dict[str, Any]:
         """The attributes of each box."""
-        return self._decode(self._part("states"))
+        return self._decode(self.part("states"))
 
     def files(self) -> list[Path]:
         """Its own file, and those of the large arrays that it shares with other checkpoints."""
-        named = self._read("states.json") + self._read("engine.json")
+        named = self._read("states.json") + self._read("wires.json")
         shared = sorted(self.path.parent.glob("*.npy"))
         return [self.path, *(path for path in shared if path.stem.encode() in named)]
 
+    def circuit(self, types: Mapping[str, type[Box]]) -> Circuit:
+        """The circuit that is in force from here on."""
+        setup = self.part("setup")
+        circuit = resolve(Wiring.from_table(setup["wiring"] | {"model": ""}), types).circuit
+        return replace(circuit, silenced=frozenset(setup["silenced"]))
+
     def restore(self, types: Mapping[str, type[Box]]) -> Simulation:
         """The simulation as it was, from this file alone: no data or scenario is read."""
-        setup = self._part("setup")
-        circuit = resolve(Wiring.from_table(setup["wiring"] | {"model": ""}), types).circuit
-        circuit = replace(circuit, silenced=frozenset(setup["silenced"]))
-        now = self.position.now
+        setup, circuit, now = self.part("setup"), self.circuit(types), self.position.now
         simulation = Simulation(circuit, setup["seed"], setup["detail"], setup["fragile"], now)
-        engine = self._decode({"engine": self._part("engine")})["engine"]
+        engine = self._decode({"engine": self.part("engine")})["engine"]
+        engine |= {"streams": self.part("streams"), "wires": self._decode(self.part("wires"))}
         simulation.load(engine | {"states": self.states()})
         return simulation
 
@@ -130,7 +126,8 @@ class Checkpoint:
 
         return {name: decode(tree, array) for name, tree in trees.items()}
 
-    def _part(self, name: str) -> Any:
+    def part(self, name: str) -> Any:
+        """One of the JSON documents in the checkpoint, undecoded."""
         return json.loads(self._read(f"{name}.json"))
 
     @cached_property
@@ -145,10 +142,6 @@ class Checkpoint:
         except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             problem = f"this checkpoint is missing or damaged ({error}). Run the scenario again."
             raise InputError(problem, file=str(self.path)) from None
-
-
-def _json(tree: Any) -> bytes:
-    return json.dumps(tree, separators=(",", ":"), default=np.generic.item).encode()
 
 
 def _npy(array: NDArray[Any]) -> bytes:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import platform
+import shlex
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 import tomli_w
 
 from sim.errors import InputError
+from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
 from sim.study.files import write_json, write_whole
 from sim.study.freeze import freeze
@@ -101,6 +103,19 @@ class RunFolder:
     def last_checkpoint(self) -> Checkpoint | None:
         numbers = [int(path.stem) for path in self.checkpoints.glob("[0-9]" * 6 + ".zip")]
         return self.checkpoint(max(numbers)) if numbers else None
+
+    def check_plugins(self, catalogue: Catalogue, boxes: Mapping[str, Mapping[str, Any]]) -> None:
+        """Name the plugins that define these boxes, if they are not loaded. None is run unasked."""
+        missing = sorted({box["type"] for box in boxes.values()} - catalogue.boxes.keys())
+        given = {plugin.name for plugin in catalogue.plugins}
+        plugins = [name for name in self.manifest()["plugins"] if name not in given]
+        if plugins and (missing or not given):
+            options = " ".join(f"--plugin {shlex.quote(name)}" for name in plugins)
+            problem = f"the run was made with a plugin that is not loaded. Add {options}."
+            raise InputError(problem, file=str(self.path))
+        if missing:
+            problem = f"it needs the box type {missing[0]}. Load the plugin or package that has it."
+            raise InputError(problem, file=str(self.path))
 
     def check_free(self, overwrite: bool) -> bool:
         """Refuse a path that holds anything, unless it is a run and that may be overwritten."""

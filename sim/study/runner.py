@@ -8,7 +8,9 @@ from sim.engine.time import SECOND
 from sim.study.checkpoint import Checkpoint, CheckpointWriter, Position
 from sim.study.folder import RunFolder
 from sim.study.plan import Plan, Stage
-from sim.trace.recorder import listen, sample
+from sim.trace.events import Rows
+from sim.trace.receipt import OPENING, Receipt, digests
+from sim.trace.recorder import Selection, listen, sample
 from sim.trace.writer import TraceWriter
 
 Progress = Callable[[str, int, int], None]
@@ -37,10 +39,12 @@ class Runner:
             self._position = Position()
         self._trace = TraceWriter(folder.trace)
         self._checkpoints = CheckpointWriter(folder.checkpoints, self._simulation)
+        self._receipt = Receipt()
+        self._opening: list[Rows] = []
         self._clock = time.perf_counter()
 
     def run(self) -> Position:
-        simulation, position = self._simulation, self._position
+        position = self._position
         if position.finished:
             return position
         if position.phases:
@@ -49,7 +53,7 @@ class Runner:
             self._checkpoint(beginning=stage)
             self._go_through_phase()
         if self._plan.written.settings.trace.samples:
-            self._trace.write(sample(simulation), position.phases[-1]["name"])
+            self._store(self._sample())
         position.finished = True
         self._checkpoint()
         return position
@@ -62,13 +66,30 @@ class Runner:
             now = simulation.now
             if now % every == 0 and now != self._position.now:
                 self._checkpoint()
-            rows = sample(simulation) if policy.next_sample(now, start) == now else []
+            rows = self._sample() if policy.next_sample(now, start) == now else []
             selection, until = policy.selection(now, start)
             stop = min(until, policy.next_sample(now + 1, start), now - now % every + every)
-            rows += listen(simulation, min(stop, now + _SLICE), selection)
-            self._trace.write(rows, name)
+            self._store(rows + self._listen(min(stop, now + _SLICE), selection))
             if self._progress:
                 self._progress(name, simulation.now, self._plan.duration)
+
+    def _sample(self) -> list[Rows]:
+        self._receipt.samples.append(self._simulation.now)
+        return sample(self._simulation)
+
+    def _listen(self, until: int, selection: Selection) -> list[Rows]:
+        simulation, since = self._simulation, self._simulation.now
+        opened = self._position.now + OPENING
+        if since < opened:
+            rows = listen(simulation, min(until, opened), Selection.of(simulation.circuit))
+            self._opening += rows
+        else:
+            rows = listen(simulation, until, selection)
+        self._receipt.add(since, simulation.now, selection)
+        return selection.keep(rows)
+
+    def _store(self, rows: list[Rows]) -> None:
+        self._receipt.rows += self._trace.write(rows, self._position.phases[-1]["name"])
 
     def _checkpoint(self, beginning: Stage | None = None) -> None:
         """A phase's first checkpoint has its circuit and cue, so a replay needs no scenario."""
@@ -82,4 +103,6 @@ class Runner:
             simulation.cue(beginning.cue)
             begun = {"name": beginning.name, "start": simulation.now, "wall_seconds": 0.0}
             position.phases.append(begun | {"checkpoint": position.number + 1})
-        self._checkpoints.write(position)
+        self._receipt.opening = digests(self._opening)
+        self._checkpoints.write(position, self._receipt)
+        self._receipt, self._opening = Receipt(), []

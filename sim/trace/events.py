@@ -1,10 +1,11 @@
 """The trace's one table: a row for each entry delivered, each note and each sample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.engine.train import Train
 
@@ -52,19 +53,54 @@ def tabulate(groups: Sequence[Rows], phase: str) -> Any:
     import pyarrow as pa
 
     if not groups:
-        return schema().empty_table()
+        return no_events()
     trains = [group.train for group in groups]
     owner = np.repeat(np.arange(len(groups)), [len(train.times) for train in trains])
     origins = np.array([group.origin for group in groups])
     times = np.concatenate([train.times for train in trains]) + origins[owner]
     order = times.argsort(kind="stable")
     columns = {
-        "time": times[order],
-        "phase": pa.repeat(phase, len(order)),
-        "key": np.concatenate([train.keys for train in trains])[order],
-        "value": np.concatenate([train.values for train in trains])[order],
+        "time": arrow(times[order]),
+        "phase": arrow_text([phase]).take(arrow(np.zeros(len(order), np.int8))),
+        "key": arrow(np.concatenate([train.keys for train in trains], dtype=np.int64)[order]),
+        "value": arrow(np.concatenate([train.values for train in trains], dtype=float)[order]),
     }
-    owner = pa.array(owner[order])
+    owners = arrow(owner[order])
     for name in COLUMNS.keys() - columns.keys():
-        columns[name] = pa.array([getattr(group, name) for group in groups]).take(owner)
-    return pa.table(columns, schema=schema())
+        columns[name] = arrow_text([getattr(group, name) for group in groups]).take(owners)
+    return pa.Table.from_arrays([columns[name] for name in COLUMNS], schema=schema())
+
+
+def arrow(numbers: NDArray[Any]) -> Any:
+    """As `pyarrow.array`, which would spend half a second on importing pandas."""
+    import pyarrow as pa
+
+    kind = pa.from_numpy_dtype(numbers.dtype)
+    return pa.Array.from_buffers(kind, len(numbers), [None, pa.py_buffer(numbers)])
+
+
+def arrow_text(texts: Iterable[str]) -> Any:
+    """As `arrow`, for text."""
+    import pyarrow as pa
+
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+
+
+def numbers(table: Any, column: str) -> NDArray[Any]:
+    """A numeric column as an array."""
+    return np.from_dlpack(table[column].combine_chunks()) if len(table) else np.zeros(0, np.int64)
+
+
+def between(table: Any, since: int, until: int) -> Any:
+    """The rows with `since <= time < until`."""
+    first, last = numbers(table, "time").searchsorted([since, until])
+    return table.slice(first, last - first)
+
+
+def no_events() -> Any:
+    import pyarrow as pa
+
+    return pa.Table.from_batches([], schema())

@@ -1,7 +1,8 @@
 """Listening to a simulation as it runs, without changing it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,14 +26,43 @@ class Selection:
         cls, circuit: Circuit, boxes: Collection[str] = (), wires: Collection[str] = ()
     ) -> "Selection":
         """A box brings the wires that touch it. Naming nothing selects everything."""
-        for key, named, known in ("boxes", boxes, circuit.boxes), ("wires", wires, circuit.wires):
+        ends = {name: (wire.source, wire.target) for name, wire in circuit.wires.items()}
+        return cls._choose(circuit.boxes, ends, boxes, wires)
+
+    @classmethod
+    def among(
+        cls, wiring: Mapping[str, Any], boxes: Collection[str], wires: Collection[str]
+    ) -> "Selection":
+        """The same, from the tables of a wiring file."""
+        ends = {
+            name: (wire["from"].rpartition(".")[0], wire["to"].rpartition(".")[0])
+            for name, wire in wiring["wires"].items()
+        }
+        return cls._choose(wiring["boxes"], ends, boxes, wires)
+
+    @classmethod
+    def _choose(
+        cls,
+        all_boxes: Collection[str],
+        ends: Mapping[str, tuple[str, str]],
+        boxes: Collection[str],
+        wires: Collection[str],
+    ) -> "Selection":
+        boxes, wires = ([names] if isinstance(names, str) else names for names in (boxes, wires))
+        for key, named, known in ("boxes", boxes, all_boxes), ("wires", wires, ends):
             for name in named:
                 if name not in known:
                     raise InputError(f'"{name}" is not among them. {suggest(name, known)}', key)
-        if not boxes and not wires:
-            boxes = circuit.boxes
-        touching = (n for n, w in circuit.wires.items() if w.source in boxes or w.target in boxes)
-        return cls(frozenset(boxes), frozenset([*wires, *touching]))
+        chosen = frozenset(boxes if boxes or wires else all_boxes)
+        touching = (name for name in ends if not chosen.isdisjoint(ends[name]))
+        return cls(chosen, frozenset([*wires, *touching]))
+
+    def __le__(self, other: "Selection") -> bool:
+        return self.boxes <= other.boxes and self.wires <= other.wires
+
+    def keep(self, groups: Iterable[Rows]) -> list[Rows]:
+        """The selected ones among these events."""
+        return [g for g in groups if (g.wire in self.wires if g.wire else g.box in self.boxes)]
 
 
 def listen(simulation: Simulation, until: int, selection: Selection) -> list[Rows]:

@@ -15,14 +15,19 @@ class TraceWriter:
         self._partial = folder / "_partial"
         self._writer: Any = None
 
-    def write(self, groups: Sequence[Rows], phase: str) -> None:
+    def write(self, groups: Sequence[Rows], phase: str) -> int:
+        """Returns the number of rows."""
         import pyarrow.parquet as pq
 
         if not groups:
-            return
+            return 0
         if self._writer is None:
-            self._writer = pq.ParquetWriter(self._partial, schema(), compression="zstd")
-        self._writer.write_table(tabulate(groups, phase))
+            self._writer = pq.ParquetWriter(
+                self._partial, schema(), compression="zstd", write_page_checksum=True
+            )
+        table = tabulate(groups, phase)
+        self._writer.write_table(table)
+        return len(table)
 
     def close_part(self, number: int) -> None:
         """End the part that began at the checkpoint of this number."""
