@@ -1,6 +1,5 @@
 """Competitive queuing memory (2010, sections II and IV D)."""
 
-import numpy as np
 from pydantic import Field
 
 import sim
@@ -20,7 +19,7 @@ class CQM(Memory):
     """At each reset it shows its patterns, strongest first, each for T = cα (20).
 
     Asleep it first learns from the feedback that has come, by (24) and (25). A pattern of no
-    weight is never shown, so it gets a probe of no length at mid-cycle instead.
+    weight would never be shown or learn, so in a dream it is probed: shown at mid-cycle for no time.
     """
 
     class Settings(Memory.Settings):
@@ -29,8 +28,8 @@ class CQM(Memory):
     biased = True
     settings: Settings
     reset = sim.Input(signals.TICK)
+    feedback = sim.Input(signals.FEEDBACK, wakes="never")
     valence = sim.Input(signals.VALENCE, wakes="never")
-    probes = sim.Output(signals.PROBES)
 
     def start(self) -> None:
         super().start()
@@ -39,20 +38,17 @@ class CQM(Memory):
 
     def prepare(self) -> None:
         self._awake: tuple[Mode, int, sim.Train] | None = None
-        self._zeros = np.zeros(0, np.int64), np.zeros(0)
 
     def react(self) -> None:
         if self.orders.horizon >= self.now and self.obey():
             self._awake = None
         if resets := self.reset.arrived:
-            self._begin_cycle(resets[-1].tag)
+            self._begin_cycle(mode_of(self.mode), resets[-1].tag)
         elif self.now == self.ends_at:
             self.display.send(sim.SILENCE)
 
-    def _begin_cycle(self, length: int) -> None:
-        mode = mode_of(self.mode)
+    def _begin_cycle(self, mode: Mode, length: int) -> None:
         weights = self.store.weights.get(mode.pairing)
-        self.probes.cancel()
         if weights is None or not weights.total:
             if self.ends_at >= self.now:
                 self.display.send(sim.SILENCE)
@@ -62,60 +58,40 @@ class CQM(Memory):
         if mode.stage == "awake":
             self.dreamt = False
             if self._awake is None or self._awake[:2] != (mode, length):
-                self._awake = mode, length, self._programme(mode, weights, length, 0)[0]
+                self._awake = mode, length, self._programme(mode, weights, length, 0)
             self.display.send(self._awake[2])
             return
-        self._learn(weights)
+        if self.dreamt:
+            self._learn(mode, weights)
+        else:
+            self.feedback.keep(self.now)
         told = self.valence.holding
         self.dreamt = told is not None
-        shown, silent = self._programme(mode, weights, length, int(told.value) if told else 0)
-        self.display.send(shown)
-        if self.dreamt:
-            times, values = self._zeros
-            if len(times) != len(silent):
-                times, values = self._zeros = np.zeros_like(silent), np.zeros(len(silent))
-            self.probes.send(sim.Train(times, silent, values, shown.tag), length // 2)
+        self.display.send(self._programme(mode, weights, length, int(told.value) if told else 0))
 
-    def _programme(
-        self, mode: Mode, weights: Weights, length: int, dream: int
-    ) -> tuple[sim.Train, sim.Ints]:
+    def _programme(self, mode: Mode, weights: Weights, length: int, dream: int) -> sim.Train:
         patterns, c = self.store.patterns, length / sim.SECOND / weights.total
-        onsets, ids, alpha, silent = queue(weights.alpha, patterns.ids, length)
         tag = Programme(patterns, mode.pairing, weights.nu, c, dream)
-        return sim.Train(onsets, ids, alpha, tag), silent
+        return queue(weights.alpha, patterns.ids, length, tag, dream != 0)
 
-    def _learn(self, weights: Weights) -> None:
+    def _learn(self, mode: Mode, weights: Weights) -> None:
         """Feedback names its pattern and its dream, so what comes late counts at the next reset."""
-        self._awake = None
-        slots = self.store.patterns.slots
-        for line in self.feedback:
-            if not self.dreamt:
-                line.keep(self.now)
-            for train, since, until in line.take():
-                reading = train.tag
-                programme = reading.programme
-                if self.store.weights.get(programme.pairing) is weights:
-                    # y* y_j of (24)
-                    sign = programme.dream * (1 if programme.pairing[0] in self.classes else -1)
-                    count = _credit(
-                        weights.table,
-                        slots,
-                        train.times,
-                        train.keys,
-                        train.values,
-                        since,
-                        until,
-                        sign,
-                    )
-                    self.credited += count
-                    if programme.dream != reading.percept.dream:
-                        self.miscredited += count
-                    if train.first >= since:
-                        self.count_dream(weights, reading.percept)
-        if self.dreamt:
-            rate = self.settings.rate / weights.m / self.kernel_scale
-            steps = weights.steps
-            weights.learn(rate / (1 + steps / _HALVING), _AVERAGING / (steps + _AVERAGING))
+        self._awake = reading = None
+        table, slots = weights.table, self.store.patterns.slots
+        own = 1 if mode.pairing[0] == self.settings.holds else -1
+        for train, since, until in self.feedback.take():
+            reading = train.tag
+            dream = reading.programme.dream
+            count = _credit(
+                table, slots, train.times, train.keys, train.values, since, until, own * dream
+            )
+            self.credited += count
+            if dream != reading.percept.dream:
+                self.miscredited += count
+        if reading:
+            self.count_dream(weights, reading.percept)
+        rate, steps = self.settings.rate / weights.m / self.kernel_scale, weights.steps
+        weights.learn(rate / (1 + steps / _HALVING), _AVERAGING / (steps + _AVERAGING))
 
 
 @sim.compiled
@@ -129,6 +105,7 @@ def _credit(
     until: int,
     sign: int,
 ) -> int:
+    """Add y*·y_j·K of (24) to the credit of each pattern whose feedback came in this span."""
     count = 0
     for i in range(len(times)):
         if since <= times[i] < until and keys[i] < len(slots) and slots[keys[i]] >= 0:

@@ -28,19 +28,19 @@ class Integrator(sim.Box):
         self.windows = Windows()
 
     def react(self) -> None:
+        windows = self.windows
         for tick in self.tick.arrived:
-            self.windows.add(self, self.settings.offset, tick.tag, mode_of(self.mode).pairing)
-        while window := self.windows.ended(self.now):
-            self._integrate(window)
-        self.windows.keep(*self.excitation, *self.inhibition)
+            windows.add(self, self.settings.offset, tick.tag, mode_of(self.mode).pairing)
+        while windows.pending and windows.pending[0].end <= self.now:
+            self._integrate(windows.pending.pop(0))
+        windows.keep(self.excitation, self.inhibition)
 
     def _integrate(self, window: Window) -> None:
-        summation = Summation()
-        excitation = side(self.excitation, window.pairing[0])
-        summation.add(excitation.spans(window.start, window.end), +1)
+        start, end, (positive, negative) = window.start, window.end, window.pairing
+        summation = Summation((end - start) // 2)
+        summation.add(side(self.excitation, positive).spans(start, end), +1)
         if self.inhibition:
-            inhibition = side(self.inhibition, window.pairing[1])
-            summation.add(inhibition.spans(window.start, window.end), -1)
+            summation.add(side(self.inhibition, negative).spans(start, end), -1)
         summation.send(self.out)
 
     @classmethod

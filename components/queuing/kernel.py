@@ -18,7 +18,6 @@ class Kernel(sim.Box):
     settings: Settings
     trapped = sim.Input(signals.PATTERN)
     memory = sim.Input(signals.PROGRAMME, wakes="train")
-    probes = sim.Input(signals.PROBES, wakes="train", required=False)
     out = sim.Output(signals.TERMS)
     feedback = sim.Output(signals.FEEDBACK)
 
@@ -31,24 +30,22 @@ class Kernel(sim.Box):
 
     def react(self) -> None:
         # Whatever has changed, all that lies ahead is worked out again from the present inputs.
-        self.out.cancel()
-        self.feedback.cancel()
-        trapped, changed = self.trapped.holding, self.trapped.changed
+        out, feedback, memory = self.out, self.feedback, self.memory
+        out.cancel()
+        feedback.cancel()
+        trapped = self.trapped.holding
         if trapped is None:
-            if changed:
-                self.out.send(sim.SILENCE)
+            if self.trapped.changed:
+                out.send(sim.SILENCE)
             return
         percept = trapped.tag
-        if changed and not self.memory.changed:
-            self.out.send(self._values(self.memory.held(self.now), percept))
-        for after, shown in self.memory.ahead():
+        if not memory.changed and self.trapped.changed:
+            out.send(self._values(memory.held(self.now), percept))
+        for after, shown in memory.ahead():
             values = self._values(shown, percept)
-            self.out.send(values, after)
+            out.send(values, after)
             if percept.dream and shown is not sim.SILENCE and shown.tag.dream:
-                self.feedback.send(values, after)
-        if percept.dream:
-            for after, probed in self.probes.ahead():
-                self.feedback.send(self._values(probed, percept), after)
+                feedback.send(values, after)
 
     def _values(self, shown: sim.Train, percept: Percept) -> sim.Train:
         if shown is sim.SILENCE:

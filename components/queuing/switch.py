@@ -55,7 +55,7 @@ class Switch(sim.Box):
             offset, pairing = self.settings.offset, self.current.pairing
             if self.settings.replay == "queued":
                 self.windows.add(self, offset, tick.tag, pairing)
-                self.windows.keep(*self.positive, *self.negative)
+                self.windows.keep(self.positive, self.negative)
             else:
                 wait = offset + int(self.random.random() * tick.tag)
                 window = Window(now + offset, now + offset + tick.tag, pairing)
@@ -63,17 +63,18 @@ class Switch(sim.Box):
         if now in self.locks:
             window = self.locks.pop(now)
             self._dream(self._line(self.random.random() < 0.5, window).held(now), window)
-        if self.windows.pending and (ended := self.windows.ended(now)):
+        while self.windows.pending and self.windows.pending[0].end <= now:
+            ended = self.windows.pending.pop(0)
             self._dream(self._richest(ended), ended)
-            self.windows.keep(*self.positive, *self.negative)
+            self.windows.keep(self.positive, self.negative)
 
     def _change_mode(self) -> None:
         was_awake, self.current = self.current.stage == "awake", mode_of(self.mode)
         awake = self.current.stage == "awake"
         if awake and was_awake:
             return
-        self.locks, self.windows = {}, Windows()
-        self.windows.keep(*self.positive, *self.negative)
+        self.locks, self.windows.pending = {}, []
+        self.windows.keep(self.positive, self.negative)
         self.out.send(self.senses.held(self.now) if awake else sim.SILENCE)
         self.valence.send(sim.SILENCE)
         self.replay.send(sim.SILENCE)
@@ -104,7 +105,8 @@ class Switch(sim.Box):
 
     def _dream(self, memory: sim.Train, window: Window) -> None:
         after = window.end + (window.end - window.start) // 2 - self.now
-        self.replay.send(memory, after)
+        if self.replay.wires:
+            self.replay.send(memory, after)
         if memory is sim.SILENCE:
             self.out.send(memory, after)
             self.valence.send(memory, after)

@@ -20,25 +20,22 @@ class Windows:
     """The windows that are open or about to open, in order."""
 
     pending: list[Window] = field(default_factory=list)
+    kept: int | None = None
 
-    def add(self, box: sim.Box, offset: int, length: int, pairing: Pairing) -> Window:
+    def add(self, box: sim.Box, offset: int, length: int, pairing: Pairing) -> None:
         """Open one `offset` from now, and have the box woken at its end. It ends the one before."""
-        start = box.now + offset
-        if self.pending and self.pending[-1].end > start:
-            self.pending[-1].end = box.alarm(offset) if offset else start
-        self.pending.append(Window(start, box.alarm(offset + length), pairing))
-        return self.pending[-1]
+        pending, start = self.pending, box.now + offset
+        if pending and pending[-1].end > start:
+            pending[-1].end = box.alarm(offset) if offset else start
+        pending.append(Window(start, box.alarm(offset + length), pairing))
 
-    def ended(self, now: int) -> Window | None:
-        if self.pending and self.pending[0].end <= now:
-            return self.pending.pop(0)
-        return None
-
-    def keep(self, *lines: sim.Line) -> None:
+    def keep(self, positive: list[sim.Line], negative: list[sim.Line]) -> None:
         """Have the lines remember all since the first window began."""
         since = self.pending[0].start if self.pending else None
-        for line in lines:
-            line.keep(since)
+        if since != self.kept:
+            self.kept = since
+            for line in positive + negative:
+                line.keep(since)
 
 
 def side(lines: list[sim.Line], label: int) -> sim.Line:

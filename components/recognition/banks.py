@@ -47,7 +47,7 @@ def _queue_circuit(memory: str, circuit: sim.Circuit) -> set[str]:
     loop = nx.DiGraph()
     for wire in circuit.wires.values():
         signal = circuit.boxes[wire.source].cls.outputs()[wire.output].signal
-        if signal in (signals.PROGRAMME, signals.PROBES, signals.FEEDBACK, sim.ANY):
+        if signal in (signals.PROGRAMME, signals.FEEDBACK, sim.ANY):
             loop.add_edge(wire.source, wire.target)
     return {memory} | (nx.descendants(loop, memory) & nx.ancestors(loop, memory))  # type: ignore[no-any-return]
 

@@ -31,7 +31,6 @@ class Memory(sim.Box):
     mode = sim.Input(signals.MODE, wakes="never")
     orders = sim.Input(signals.ORDER)
     held = sim.Input(signals.PATTERN, wakes="never")
-    feedback = sim.Inputs(signals.FEEDBACK, wakes="never")
     display = sim.Output(signals.PROGRAMME)
     census = sim.Output(signals.CENSUS)
 

@@ -1,5 +1,7 @@
 """Weights as time: the endurance times T = cα of (20), laid end to end."""
 
+from typing import Any
+
 import numpy as np
 
 import sim
@@ -8,46 +10,65 @@ _SLOT_BITS = 22
 _LEVELS = 2**40
 
 
-def queue(
-    alpha: sim.Floats, ids: sim.Ints, length: int
-) -> tuple[sim.Ints, sim.Ints, sim.Floats, sim.Ints]:
+def queue(alpha: sim.Floats, ids: sim.Ints, length: int, tag: Any, probed: bool) -> sim.Train:
     """A programme of this length, strongest first and equals by id.
 
-    Returns the onsets, ids and weights of the patterns shown, and the ids of the silent ones.
+    If `probed`, the silent patterns are shown too, for no time, near the middle.
     """
-    ranks = _rank(alpha)
-    ranks.sort()
-    return lay_out(ranks, alpha, ids, length)
+    order = np.empty(len(ids), np.int64)
+    _rank(alpha, order)
+    order.sort()
+    return lay_out(order, alpha, ids, length, tag, probed)
+
+
+def lay_out(
+    order: sim.Ints, alpha: sim.Floats, ids: sim.Ints, length: int, tag: Any, probed: bool
+) -> sim.Train:
+    """As `queue`, for slots in any order. `order` is used up."""
+    keys, weights = order.copy(), np.empty(len(order))
+    count = _lay_out(order, keys, weights, alpha, ids, length, probed)
+    if probed:
+        return sim.Train(order, keys, weights, tag)
+    return sim.Train(order[:count], keys[:count], weights[:count], tag)
 
 
 @sim.compiled
-def _rank(alpha: sim.Floats) -> sim.Ints:
+def _rank(alpha: sim.Floats, ranks: sim.Ints) -> None:
     """Weight and slot packed in one integer, which sorts several times faster than by index."""
-    ranks = np.empty(len(alpha), np.int64)
     for slot in range(len(alpha)):
         ranks[slot] = (_LEVELS - np.int64(alpha[slot] * _LEVELS) << _SLOT_BITS) + slot
-    return ranks
 
 
 @sim.compiled
-def lay_out(
-    order: sim.Ints, alpha: sim.Floats, ids: sim.Ints, length: int
-) -> tuple[sim.Ints, sim.Ints, sim.Floats, sim.Ints]:
-    """As `queue`, for slots in any order. Ends are rounded, so the times add up to the length."""
-    count, mask = len(order), 2**_SLOT_BITS - 1
-    total = 0.0
+def _lay_out(
+    onsets: sim.Ints,
+    keys: sim.Ints,
+    weights: sim.Floats,
+    alpha: sim.Floats,
+    ids: sim.Ints,
+    length: int,
+    probed: bool,
+) -> int:
+    """`onsets` comes holding the order. Ends are rounded, so that the times add up exactly."""
+    count, total = len(onsets), 0.0
+    slots, ends = np.empty(count, np.int64), np.empty(count, np.int64)
     for i in range(count):
-        total += alpha[order[i] & mask]
-    onsets, keys, weights = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
-    shown, silent, onset, so_far, c = 0, count, 0, 0.0, length / total
+        slots[i] = onsets[i] & (2**_SLOT_BITS - 1)
+        total += alpha[slots[i]]
+        weights[i] = total
+    c = length / total
     for i in range(count):
-        slot = order[i] & mask
-        so_far += alpha[slot]
-        end = np.int64(c * so_far + 0.5)
-        if end > onset:
-            onsets[shown], keys[shown], weights[shown] = onset, ids[slot], alpha[slot]
-            shown, onset = shown + 1, end
-        else:
-            silent -= 1
-            keys[silent] = ids[slot]
-    return onsets[:shown], keys[:shown], weights[:shown], keys[shown:]
+        ends[i] = np.int64(c * weights[i] + 0.5)
+
+    filled = onset = 0
+    for i in range(count):
+        if ends[i] == onset:
+            continue
+        if probed and onset <= length // 2 < ends[i]:
+            for j in range(count):
+                if ends[j] == (ends[j - 1] if j else 0):
+                    onsets[filled], keys[filled], weights[filled] = onset, ids[slots[j]], 0.0
+                    filled += 1
+        onsets[filled], keys[filled], weights[filled] = onset, ids[slots[i]], alpha[slots[i]]
+        filled, onset = filled + 1, ends[i]
+    return filled

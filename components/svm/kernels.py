@@ -50,22 +50,24 @@ class KernelRows:
 
     def __init__(self, settings: KernelSettings) -> None:
         self._settings = settings
-        self._x: sim.Floats | None = None
+        self._patterns: Patterns | None = None
+        self._input: sim.Floats | None = None
         self._rows: dict[bytes, sim.Floats] = {}
 
     def values(self, patterns: Patterns, ids: sim.Ints, x: sim.Floats) -> sim.Floats:
         """K(x_i, x) for the patterns of these ids."""
-        if patterns.x is not self._x:
-            self._x, self._rows = patterns.x, {}
+        if patterns is not self._patterns:
+            self._patterns, self._input, self._rows = patterns, None, {}
             self._columns = np.ascontiguousarray(patterns.x.T)
             self._room = min(_MOST_ROWS, _MOST_BYTES // (8 * (len(patterns) + len(x))))
-        key = x.tobytes()
-        row = self._rows.get(key)
-        if row is None:
-            if len(self._rows) >= self._room:
-                self._rows.popitem()
-            row = self._rows[key] = self._settings.row(self._columns, np.array(x))
-        return row.take(patterns.slots.take(ids))
+        if x is not self._input:
+            self._input, key = x, x.tobytes()
+            if key not in self._rows:
+                if len(self._rows) >= self._room:
+                    self._rows.popitem()
+                self._rows[key] = self._settings.row(self._columns, np.array(x))
+            self._row = self._rows[key]
+        return self._row[patterns.slots[ids]]
 
 
 @sim.compiled

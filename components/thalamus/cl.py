@@ -61,7 +61,8 @@ class CL(sim.Box):
             self.burst, self.burst_ends = percept.burst, self.now + percept.lasts
             if self.summation:
                 self.summation.send(self.out)
-            self.summation = Summation() if self.out.wires and not percept.dream else None
+            summed = self.out.wires and not percept.dream
+            self.summation = Summation(self.settings.window // 2) if summed else None
             self.memory.keep(self.now if self.summation else None)
             if self.summation:
                 self.closes_at = self.alarm(self.settings.window)

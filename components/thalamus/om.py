@@ -41,6 +41,7 @@ class OM(Memory):
     settings: Settings
     mode = sim.Input(signals.MODE)
     held = sim.Input(signals.PATTERN, wakes="train")
+    feedback = sim.Input(signals.FEEDBACK, wakes="never")
 
     def start(self) -> None:
         super().start()
@@ -62,8 +63,7 @@ class OM(Memory):
         if changed or doing != self.doing:
             self._tour, self.doing, self.next_at = None, doing, self.now
             self.onsets = self.visited = np.zeros(0, np.int64)
-            for line in self.feedback:
-                line.keep(self.now if doing == "learn" else None)
+            self.feedback.keep(self.now if doing == "learn" else None)
             if doing in ("nothing", "tour"):
                 self.display.send(sim.SILENCE)
         if doing == "tour":
@@ -110,18 +110,16 @@ class OM(Memory):
 
     def _learn(self, weights: Weights, positive: int) -> None:
         patterns, credited = self.store.patterns, 0
-        for line in self.feedback:
-            for train, since, until in line.take():
-                back = self.now - until - self.settings.eligibility
-                count, wrong = _credit(
-                    (weights.table, patterns.slots, patterns.classes, positive, 1 / weights.m),
-                    (self.onsets, self.visited, self.margin, weights.nu),
-                    (train.times, train.keys, train.values, since, until, back),
-                )
-                credited += count
-                self.miscredited += wrong
-                if train.first >= since:
-                    self.count_dream(weights, train.tag.percept)
+        for train, since, until in self.feedback.take():
+            back = self.now - until - self.settings.eligibility
+            count, wrong = _credit(
+                (weights.table, patterns.slots, patterns.classes, positive, 1 / weights.m),
+                (self.onsets, self.visited, self.margin, weights.nu),
+                (train.times, train.keys, train.values, since, until, back),
+            )
+            credited += count
+            self.miscredited += wrong
+            self.count_dream(weights, train.tag.percept)
         self.credited += credited
         if credited:
             visits_each = weights.steps * _VISITS / len(patterns)

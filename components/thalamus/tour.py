@@ -21,8 +21,7 @@ class Tour:
         for side in valences > 0, valences < 0:
             place[side] = (alpha[side].cumsum() - alpha[side] / 2) / (alpha[side].sum() or 1)
         order = np.tile(place.argsort(kind="stable"), min(max(1, round(stint / length)), 1000))
-        onsets, keys, weights, _ = lay_out(order, alpha, ids, self.stints * stint)
-        self._round = sim.Train(onsets, keys, weights)
+        self._round = lay_out(order, alpha, ids, self.stints * stint, None, probed=False)
 
     def stint(self, number: int, programme: Programme) -> sim.Train:
         whole, start = self._round, number % self.stints * self._stint

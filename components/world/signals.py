@@ -12,8 +12,6 @@ PATTERN = sim.Signal("a pattern", "level")
 """One input vector at a time. Key: the stimulus. Value: a dream's valence. Tag: a `Percept`."""
 PROGRAMME = sim.Signal("memories", "level")
 """Stored patterns in turn. Key: the pattern. Value: its α. Tag: a `Programme`."""
-PROBES = sim.Signal("probes", "event")
-"""Silent patterns, shown for no time. As `PROGRAMME`."""
 TERMS = sim.Signal("kernel values", "level")
 """Key: the stored pattern. Value: K. Tag: a `Reading`."""
 FEEDBACK = sim.Signal("feedback", "event")
@@ -133,6 +131,8 @@ class Imprint:
     stimulus: int
     label: int
     intensity: float = 0.0
+    pairings: tuple[Pairing, ...] = ()
+    """The distinctions in which it takes that share."""
     text = "imprint"
 
 
@@ -152,8 +152,9 @@ class Settle:
 @sim.plain
 @dataclass(frozen=True, slots=True)
 class Forget:
-    """Drop the trivial examples."""
+    """Drop the examples that are trivial in these pairings and weigh nothing in others."""
 
+    pairings: tuple[Pairing, ...] = ()
     text = "forget"
 
 

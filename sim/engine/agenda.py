@@ -1,6 +1,7 @@
 """The agenda: one SimPy event per instant, which resumes each box that is due, once."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from typing import Any
 
 import simpy
 from simpy.events import NORMAL, EventPriority
@@ -11,10 +12,11 @@ _AFTER_DELIVERIES = EventPriority(NORMAL + 1)
 class Instant(simpy.Event):
     """A timeout that comes after every other event of its time."""
 
-    def __init__(self, agenda: "Agenda", time: int) -> None:
-        self.env = env = agenda.env
-        self.callbacks = [agenda.strike]
-        self._ok, self._value = True, time
+    def __init__(self, env: simpy.Environment, time: int, strike: Callable[[Any], None]) -> None:
+        self.env = env
+        self.callbacks = [strike]
+        self._ok = True
+        self._value = time
         env.schedule(self, _AFTER_DELIVERIES, time - env.now)
 
 
@@ -25,13 +27,12 @@ class Agenda:
     wait on its doorbells, which spares SimPy's queue an event for each of them.
     """
 
-    __slots__ = ("due", "env", "limit", "now", "strike")
+    __slots__ = ("due", "env", "limit", "now")
 
     def __init__(self, now: int) -> None:
         self.env = simpy.Environment(now)
         self.now = self.limit = now
         self.due: dict[int, dict[Hashable, simpy.Event]] = {}
-        self.strike = self._strike
 
     def call(self, time: int, cause: Hashable, doorbell: simpy.Event) -> None:
         """Have a box woken at this time."""
@@ -39,7 +40,7 @@ class Agenda:
             self.due[time][cause] = doorbell
         else:
             self.due[time] = {cause: doorbell}
-            Instant(self, time)
+            Instant(self.env, time, self._strike)
 
     def call_off(self, time: int, cause: Hashable) -> None:
         """Withdraw one cause's call."""

@@ -1,12 +1,10 @@
 """A box: one SimPy process that knows the rest of the brain only by its ports."""
 
-import inspect
 import traceback
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import simpy
@@ -39,9 +37,17 @@ class Box:
         """The keys of this box's table in a wiring file."""
 
     __slots__ = ("__dict__", "_agenda", "_log", "doorbell", "name", "now", "random", "traced")
-    settings: Settings
+    settings: validated.Settings
+    _ports: ClassVar[dict[str, Inlet | Output]] = {}
 
-    def __init__(self, name: str, settings: Settings, seed: int, agenda: Agenda, log: Log) -> None:
+    def __init_subclass__(cls) -> None:
+        """Take the ports off the class: an instance's are read faster when they shadow nothing."""
+        own = {name: port for name, port in vars(cls).items() if isinstance(port, Inlet | Output)}
+        cls._ports = dict(sorted((cls._ports | own).items()))
+        for name in own:
+            delattr(cls, name)
+
+    def __init__(self, name: str, settings: validated.Settings, seed: int, agenda: Agenda, log: Log) -> None:
         self.name, self.settings, self.now = name, settings, agenda.now
         self.random: np.random.Generator = stream(seed, f"boxes.{name}")
         self.traced = False
@@ -87,19 +93,17 @@ class Box:
 
     def state(self) -> dict[str, Any]:
         """The attributes that a checkpoint holds."""
-        fixed = {"settings", *self.inputs(), *self.outputs()}
+        fixed = {"settings", *self._ports}
         held = sorted(vars(self).items())
         return {key: value for key, value in held if key not in fixed and key[0] != "_"}
 
     @classmethod
-    @cache
     def inputs(cls) -> dict[str, Inlet]:
-        return dict(inspect.getmembers(cls, lambda member: isinstance(member, Inlet)))
+        return {name: port for name, port in cls._ports.items() if isinstance(port, Inlet)}
 
     @classmethod
-    @cache
     def outputs(cls) -> dict[str, Output]:
-        return dict(inspect.getmembers(cls, lambda member: isinstance(member, Output)))
+        return {name: port for name, port in cls._ports.items() if isinstance(port, Output)}
 
     def _live(self) -> Generator[simpy.Event, int, None]:
         doorbell, react = self.doorbell, self.react

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from sim.engine.agenda import Agenda
 from sim.engine.compiled import compiled
-from sim.engine.line import Sink
+from sim.engine.line import Line, Sink
 from sim.engine.train import SILENCE, Ints, Train
-from sim.engine.waveform import Waveform
 
 
 class Faults:
@@ -18,13 +17,12 @@ class Faults:
 
     def __init__(self, agenda: Agenda, sink: Sink, level: bool, salt: int) -> None:
         self._agenda, self._sink, self._salt = agenda, sink, salt
-        self._sent = Waveform(level)
+        self._sent = Line(level, agenda)
         # When each late entry was meant to arrive, and when it will.
         self._meant = self._actual = np.zeros(0, np.int64)
         self.jitter, self.loss, self.silenced = 0, 0.0, False
 
     def receive(self, arrival: int, origin: int, train: Train) -> None:
-        self._sent.forget(self._agenda.now)
         self._sent.receive(arrival, origin, train)
         if self._disturbed():
             self._project(arrival, origin + train.first)
@@ -89,6 +87,7 @@ class Faults:
                 self._sink.receive(arrival, int(actual[start]), SILENCE)
 
     def save(self) -> Any:
+        self._sent.tidy()
         return self._sent.save(), self._meant, self._actual
 
     def load(self, saved: Any) -> None:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Literal, Protocol
 
-import simpy
-
 from sim.engine.agenda import Agenda
 from sim.engine.train import SILENCE, Entry, Train
-from sim.engine.waveform import FOREVER, Span, Waveform
+from sim.engine.waveform import FOREVER, Piece, Span, Waveform
 
 Wakes = Literal["entry", "train", "never"]
+_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 16, 4
 
 
 class Sink(Protocol):
@@ -28,27 +27,29 @@ class Link(Protocol):
 class Line(Waveform):
     """What has reached one input of a box over one wire."""
 
-    __slots__ = ("_agenda", "_doorbell", "_room", "_wakes", "mark", "tap")
+    __slots__ = ("_agenda", "_doorbell", "_room", "_wakes", "mark", "spill")
 
-    def __init__(self, level: bool, wakes: Wakes, agenda: Agenda, doorbell: simpy.Event) -> None:
+    def __init__(
+        self, level: bool, agenda: Agenda, wakes: Wakes = "never", doorbell: Any = None
+    ) -> None:
         super().__init__(level)
-        self._wakes, self._agenda, self._doorbell = wakes, agenda, doorbell
+        self._agenda, self._doorbell = agenda, doorbell
+        self._wakes = None if wakes == "never" else wakes
         self._room = 0
         self.mark = FOREVER
         """The past is kept from this time on."""
-        self.tap: Waveform | None = None
-        """The trace's copy, while it listens."""
+        self.spill: list[Piece] | None = None
+        """Where what is no longer kept goes, while the trace listens."""
 
     @property
     def holding(self) -> Entry | None:
         """The entry that a level holds now, or None if it is silent."""
-        time = self._agenda.now
-        for start, end, origin, train, _ in reversed(self.pieces):
-            if start <= time:
+        now = self._agenda.now
+        for start, _, origin, train, _ in reversed(self.pieces):
+            if start <= now:
                 if train is SILENCE:
                     return None
-                i = -1 if end <= time else train.index_at(time - origin)
-                return Entry(train.keys.item(i), train.values.item(i), train.tag)
+                return train.entry or train.at(train.index_at(now - origin))
         return None
 
     @property
@@ -58,23 +59,24 @@ class Line(Waveform):
         for start, end, origin, train, _ in reversed(self.pieces):
             if start <= now:
                 if start == now or end <= now:
-                    return now in (start, end)
+                    return start == now or end == now
                 return train.times.item(train.index_at(now - origin)) == now - origin
         return False
 
     @property
     def arrived(self) -> Sequence[Entry]:
-        """The entries of this instant. On a level that is one, which may be a fall to silence."""
+        """The entries of this instant. On a level, one may be a fall to silence."""
         now = self._agenda.now
         if self.horizon < now:
             return ()
         entries = []
         for start, end, origin, train, _ in self.pieces:
-            if start <= now <= end:
-                if start != end:
+            if end >= now >= start:
+                if train.entry:
+                    entries.append(train.entry)
+                else:
                     train = train.between(now - origin, now - origin + 1)
-                for i in range(len(train.keys)):
-                    entries.append(Entry(train.keys.item(i), train.values.item(i), train.tag))
+                    entries += map(train.at, range(len(train.times)))
         return entries
 
     def ahead(self, held: bool = False) -> list[tuple[int, Train]]:
@@ -84,11 +86,14 @@ class Line(Waveform):
         """
         now = self._agenda.now
         parts = []
-        for start, end, origin, train, arrival in self.pieces:
-            if end >= now >= arrival:
-                if start < now:
-                    train = train.between(now - origin, FOREVER)
-                parts.append((origin - now, train))
+        if self.horizon >= now:
+            for start, end, origin, train, arrival in reversed(self.pieces):
+                if end >= now >= arrival:
+                    part = train if start >= now else train.between(now - origin, FOREVER)
+                    parts.append((origin - now, part))
+                if start < now and self.level:
+                    break
+            parts.reverse()
         if held and not (parts and parts[0][0] + parts[0][1].first == 0):
             parts.insert(0, (0, self.held(now)))
         return parts
@@ -104,36 +109,51 @@ class Line(Waveform):
         return self.spans(since, now)
 
     def receive(self, arrival: int, origin: int, train: Train) -> None:
-        if len(self.pieces) > self._room:
+        """Lay down a train. On a level it replaces all that was projected from its start on.
+
+        Entries that come for one time in one instant all stand: all but the last have no length.
+        """
+        start, end = origin + train.first, origin + train.last
+        if start > self.horizon:
+            self.horizon = end
+        else:
+            if self.level:
+                tied = self.pieces and self.pieces[-1][4] == arrival and self.pieces[-1][0] <= start
+                self.cut(arrival, start + 1 if tied else start)
+            self.horizon = max(self.horizon, end)
+        self.pieces.append((start, end, origin, train, arrival))
+        self._room -= 1
+        if self._room < 0:
             self.tidy()
-        Waveform.receive(self, arrival, origin, train)
-        if self.tap is not None:
-            self.tap.receive(arrival, origin, train)
-        if self._wakes == "never":
+        if self._wakes is None:
             return
         if self._wakes == "train":
             self._agenda.call(arrival, self, self._doorbell)
-        elif train.first == train.last:
-            self._agenda.call(origin + train.first, self, self._doorbell)
+        elif start == end:
+            self._agenda.call(start, self, self._doorbell)
         else:
             for time in train.times.tolist():
                 self._agenda.call(origin + time, self, self._doorbell)
 
     def cut(self, arrival: int, time: int) -> None:
+        """Remove the entries from `time` on, by a cancellation that comes at `arrival`."""
+        if self.horizon < time:
+            return
         if self._wakes == "entry":
             for origin, train in self.entries(time):
                 for offset in train.times.tolist():
                     self._agenda.call_off(origin + offset, self)
-        elif self._wakes == "train" and self.horizon >= time:
+        elif self._wakes == "train":
             self._agenda.call(arrival, self, self._doorbell)
-        Waveform.cut(self, arrival, time)
-        if self.tap is not None:
-            self.tap.cut(arrival, time)
+        self.truncate(time)
 
     def tidy(self) -> None:
-        """Drop what the box can no longer ask for."""
-        self.forget(min(self.mark, self._agenda.now))
-        self._room = 2 * len(self.pieces) + 2
+        """Drop what the box can no longer ask for. Short lists are quicker for it to read."""
+        now = self._agenda.now
+        past = self.forget(self.mark if self.mark < now else now)
+        if self.spill is not None:
+            self.spill += past
+        self._room = len(self.pieces) + (_SLACK_OF_LEVELS if self.level else _SLACK_OF_EVENTS)
 
 
 class Outlet:
@@ -149,16 +169,17 @@ class Outlet:
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
+        if after + train.first < 0 or type(after) is not int:
+            raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         if train.last < train.first:
             return
-        if type(after) is not int or after + train.first < 0:
-            raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         now = self._agenda.now
         origin = now + after
         if origin + train.last > self.horizon:
             self.horizon = origin + train.last
         for wire in self.wires:
-            wire.sink.receive(now + wire.delay, origin + wire.delay, train)
+            delay = wire.delay
+            wire.sink.receive(now + delay, origin + delay, train)
 
     def put(self, key: int = 0, value: float = 0.0, tag: Any = None, after: int = 0) -> None:
         """Send one entry."""

@@ -108,7 +108,7 @@ class Simulation:
         for port in plan.cls.outputs():
             setattr(box, port, Outlet(self.agenda))
         for port, inlet in plan.cls.inputs().items():
-            unwired = Line(inlet.signal.kind == "level", inlet.wakes, self.agenda, box.doorbell)
+            unwired = Line(inlet.signal.kind == "level", self.agenda)
             setattr(box, port, [] if isinstance(inlet, Inputs) else unwired)
         return box
 
@@ -116,7 +116,7 @@ class Simulation:
         plan = self.circuit.wires[name]
         target = self.boxes[plan.target]
         inlet = target.inputs()[plan.input]
-        line = Line(plan.level, inlet.wakes, self.agenda, target.doorbell)
+        line = Line(plan.level, self.agenda, inlet.wakes, target.doorbell)
         if isinstance(inlet, Inputs):
             getattr(target, plan.input).append(line)
         else:

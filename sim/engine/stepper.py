@@ -14,16 +14,20 @@ class Stepper:
     It replaces and cancels by its own bookkeeping, which makes it an oracle for trains.
     """
 
-    __slots__ = ("_env", "_horizon", "_line", "_pending")
+    __slots__ = ("_env", "_horizon", "_latest", "_line", "_pending")
 
     def __init__(self, env: simpy.Environment, line: Line) -> None:
         self._env, self._line = env, line
         self._pending: dict[simpy.Event, tuple[int, Train]] = {}
         self._horizon = -1
+        self._latest = -1, -1
+        """When the last train arrived, and when it starts."""
 
     def receive(self, arrival: int, origin: int, train: Train) -> None:
-        if self._line.level and origin + train.first <= self._horizon:
-            self.cut(arrival, origin + train.first)
+        start = origin + train.first
+        if self._line.level and start <= self._horizon:
+            self.cut(arrival, start + (self._latest[0] == arrival and self._latest[1] <= start))
+        self._latest = arrival, start
         self._horizon = max(self._horizon, origin + train.last)
         env = self._env
         for index, offset in enumerate(train.times.tolist()):
@@ -32,6 +36,8 @@ class Stepper:
             self._pending[timeout] = origin + offset, train.only(index)
 
     def cut(self, arrival: int, time: int) -> None:
+        if self._horizon < time:
+            return
         self._pending = {event: due for event, due in self._pending.items() if due[0] < time}
         self._horizon = min(self._horizon, time - 1)
 
@@ -44,4 +50,4 @@ class Stepper:
 
     def load(self, saved: Any) -> None:
         for time, one in saved:
-            self.receive(time, time, one or SILENCE)
+            self.receive(-1, time, one or SILENCE)

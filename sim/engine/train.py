@@ -25,7 +25,7 @@ class Entry:
 
 
 @plain
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, init=False)
 class Train:
     """Entries in order of time. Receivers share a train, so nobody may change it once sent.
 
@@ -36,18 +36,35 @@ class Train:
     times: Ints
     keys: Ints
     values: Floats
-    tag: Any = None
+    tag: Any
     first: int = field(init=False)
     last: int = field(init=False)
+    entry: Entry | None = field(init=False)
+    """The only entry of a train that has just one, kept for its readers."""
 
-    def __post_init__(self) -> None:
-        times = self.times
-        self.first, self.last = (times.item(0), times.item(-1)) if len(times) else (0, -1)
+    def __init__(self, times: Ints, keys: Ints, values: Floats, tag: Any = None) -> None:
+        self.times = times
+        self.keys = keys
+        self.values = values
+        self.tag = tag
+        self.entry = None
+        if times is _AT_ONCE:
+            self.first = self.last = 0
+        elif len(times):
+            self.first, self.last = times.item(0), times.item(-1)
+        else:
+            self.first, self.last = 0, -1
 
     @staticmethod
     def single(key: int = 0, value: float = 0.0, tag: Any = None) -> "Train":
         """A train of one entry, at its origin."""
-        return Train(_AT_ONCE, np.array((key,), np.int64), np.array((value,), np.float64), tag)
+        entry = Entry(int(key), float(value), tag)
+        train = Train(_AT_ONCE, np.array((entry.key,)), np.array((entry.value,)), tag)
+        train.entry = entry
+        return train
+
+    def at(self, index: int) -> Entry:
+        return Entry(self.keys.item(index), self.values.item(index), self.tag)
 
     def between(self, since: int, until: int) -> "Train":
         """The entries with `since <= time < until`."""

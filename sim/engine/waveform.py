@@ -14,30 +14,18 @@ FOREVER = 2**62
 
 
 class Waveform:
-    """On a level, a train replaces all that was projected from its first entry on.
-
-    On an event wire trains only accumulate, and may overlap in time.
-    """
+    """On a level, trains follow one another. On an event wire they may overlap in time."""
 
     __slots__ = ("horizon", "level", "pieces")
 
-    def __init__(self, level: bool) -> None:
+    def __init__(self, level: bool, pieces: list[Piece] | None = None) -> None:
         self.level = level
-        self.pieces: list[Piece] = []
-        self.horizon = -1
+        self.pieces = pieces or []
+        self.horizon = max((piece[1] for piece in self.pieces), default=-1)
         """No entry is later than this."""
 
-    def receive(self, arrival: int, origin: int, train: Train) -> None:
-        """Lay down a train that becomes known at `arrival`."""
-        start, end = origin + train.first, origin + train.last
-        if start <= self.horizon and self.level:
-            self.cut(arrival, start)
-        self.pieces.append((start, end, origin, train, arrival))
-        if end > self.horizon:
-            self.horizon = end
-
-    def cut(self, arrival: int, time: int) -> None:
-        """Remove the entries from `time` on, by a cancellation that becomes known at `arrival`."""
+    def truncate(self, time: int) -> None:
+        """Remove the entries from `time` on."""
         kept = []
         for start, end, origin, train, arrived in self.pieces:
             if start < time:
@@ -47,26 +35,30 @@ class Waveform:
         self.pieces = kept
         self.horizon = min(self.horizon, time - 1)
 
-    def forget(self, time: int) -> None:
-        """Drop the trains that are over before `time`."""
+    def forget(self, time: int) -> list[Piece]:
+        """Take out the oldest trains that are over before `time`."""
         pieces = self.pieces
         if self.level:
-            holding = len(pieces) - 1
-            while holding > 0 and pieces[holding][0] > time:
-                holding -= 1
-            del pieces[: max(holding, 0)]
+            count = len(pieces) - 1
+            while count > 0 and pieces[count][0] > time:
+                count -= 1
+        elif self.horizon < time:
+            count = len(pieces)
         else:
-            self.pieces = [piece for piece in pieces if piece[1] >= time]
+            count = 0
+            while count < len(pieces) and pieces[count][1] < time:
+                count += 1
+        self.pieces = pieces[count:]
+        return pieces[:count]
 
     def spans(self, since: int, until: int) -> list[Span]:
         """The trains that have entries, or on a level hold, from `since` to just before `until`."""
-        if not self.level:
-            return [
-                (train, since - origin, until - origin)
-                for start, end, origin, train, _ in self.pieces
-                if start < until and end >= since
-            ]
         spans = []
+        if not self.level:
+            for start, end, origin, train, _ in self.pieces:
+                if end >= since and start < until:
+                    spans.append((train, since - origin, until - origin))
+            return spans
         for start, _, origin, train, _ in reversed(self.pieces):
             if until <= since:
                 break
@@ -89,7 +81,7 @@ class Waveform:
         """The entry of a level that holds at `time`, as a train of one."""
         for start, _, origin, train, _ in reversed(self.pieces):
             if start <= time:
-                return train.only(train.index_at(time - origin))
+                return train if train.entry else train.only(train.index_at(time - origin))
         return SILENCE
 
     def save(self) -> Any:
@@ -100,6 +92,8 @@ class Waveform:
         ]
 
     def load(self, saved: Any) -> None:
-        """Take over what `save` gave, waking nobody."""
-        for arrival, origin, train in saved:
-            Waveform.receive(self, arrival, origin, train or SILENCE)
+        """Take over what `save` gave."""
+        for arrival, origin, stored in saved:
+            train = stored or SILENCE
+            self.pieces.append((origin + train.first, origin + train.last, origin, train, arrival))
+            self.horizon = max(self.horizon, origin + train.last)

@@ -69,21 +69,18 @@ def listen(simulation: Simulation, until: int, selection: Selection) -> list[Row
     """Run the simulation as `Simulation.run` does, and return the selected events."""
     since = simulation.now
     wires = [name for name in simulation.wires if name in selection.wires]
-    taps = {name: Waveform(simulation.wires[name].line.level) for name in wires}
-    for name, tap in taps.items():
-        line = simulation.wires[name].line
-        tap.load(line.save())
-        line.tap = tap
+    for name in wires:
+        simulation.wires[name].line.spill = []
     for name in selection.boxes:
         simulation.boxes[name].traced = True
 
     simulation.run(until)
 
     rows = []
-    for name, tap in taps.items():
-        simulation.wires[name].line.tap = None
-        wire = simulation.circuit.wires[name]
-        for origin, train in tap.entries(since, simulation.now):
+    for name in wires:
+        wire, line = simulation.circuit.wires[name], simulation.wires[name].line
+        carried, line.spill = Waveform(line.level, (line.spill or []) + line.pieces), None
+        for origin, train in carried.entries(since, simulation.now):
             rows.append(Rows(origin, train, "message", wire.source, wire.output, name, wire.target))
     for name in selection.boxes:
         simulation.boxes[name].traced = False
