@@ -1,3 +1,5 @@
+from .api.in_memory import circuit_of as circuit_of
+from .api.in_memory import simulate as simulate
 from .api.run import Run as Run
 from .api.run import open_run as open_run
 from .api.scenario import Scenario as Scenario
