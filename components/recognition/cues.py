@@ -8,6 +8,7 @@ import numpy as np
 import sim
 from components.recognition import phases
 from components.recognition.task import Task
+from components.svm.patterns import Pairing
 from components.world.script import Dawn, Equalise, Rest, Rows, Scene, Script, Step
 from components.world.signals import Forget, Showing
 
@@ -16,17 +17,18 @@ def write_script(phase: Any, key: str, task: Task, random: np.random.Generator) 
     """Stimuli that the phase types in are added to the task."""
     classes = task.named_classes(phase.classes, f"{key}.classes")
     pairings = list(combinations(classes, 2))
-    if isinstance(phase, phases.ImprintPhase):
-        pairings = [pairing for pairing in task.pairings if set(pairing) & set(classes)]
-    elif not pairings:
+    if not pairings and not isinstance(phase, phases.ImprintPhase):
         raise sim.InputError("it takes two classes to tell apart. Name more.", f"{key}.classes")
 
     steps: list[Step]
     match phase:
         case phases.ImprintPhase():
-            steps = [Rows("imprint", _rows(phase, key, task, task.train), phase.intensity), Rest()]
+            touched = [pairing for pairing in task.pairings if set(pairing) & set(classes)]
+            pairings = pairings or touched
+            rows = _rows(phase, key, task, task.train)
+            steps = [Rows("imprint", rows, phase.intensity or 0.0), Rest()]
             if phase.intensity is None:
-                steps += [Equalise(), Rest()]
+                steps += [Equalise([each for each in touched if each not in pairings]), Rest()]
         case phases.SleepPhase():
             steps = [Rest(phase.stage, phase.length, phase.cycles)]
         case phases.WakePhase():
@@ -41,7 +43,7 @@ def write_script(phase: Any, key: str, task: Task, random: np.random.Generator) 
             ]
             steps = [Scene(showings, phase.trials), Rest()]
         case _:
-            steps = _life(phase, key, task, random)
+            steps = _life(phase, key, task, pairings, random)
     return Script(steps, pairings)
 
 
@@ -75,18 +77,22 @@ def _showing(stimulus: phases.Stimulus, key: str, task: Task) -> Showing:
     )
 
 
-def _life(phase: phases.LivePhase, key: str, task: Task, random: np.random.Generator) -> list[Step]:
+def _life(
+    phase: phases.LivePhase,
+    key: str,
+    task: Task,
+    pairings: list[Pairing],
+    random: np.random.Generator,
+) -> list[Step]:
     rows = _rows(phase, key, task, task.train)
     rows = random.permutation(rows) if phase.shuffle else rows
     tests = _rows(phase.model_copy(update={"rows": None}), key, task, task.test)
     quiz = Rows("quiz", sim.frozen(np.sort(random.permutation(tests)[: phase.quiz])))
     nights = phase.sleep if isinstance(phase.sleep, list) else [phase.sleep] * phase.days
     steps: list[Step] = []
-    for day, (met, night) in enumerate(
-        zip(np.array_split(rows, phase.days), nights, strict=True), 1
-    ):
-        steps += [Dawn(day), Rows("live", sim.frozen(met.copy())), Rest()]
-        if night:
-            steps += [Rest("deep", night), Forget()]
+    for day, met in enumerate(np.array_split(rows, phase.days)):
+        steps += [Dawn(day + 1), Rows("live", sim.frozen(met.copy())), Rest()]
+        if nights[day]:
+            steps += [Rest("deep", nights[day]), Forget(tuple(pairings))]
         steps += [quiz, Rest()]
     return steps

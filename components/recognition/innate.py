@@ -1,20 +1,19 @@
 """`[memory]`: what a machine knows before its first phase, typed in or taken from another run."""
 
-from collections.abc import Mapping
+import os
 from math import isclose
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 import sim
 from components.queuing.bias import Bias
+from components.recognition.birth import Given, boxes_of
 from components.recognition.memory import Memory
 from components.recognition.task import Task
 from components.svm.bias import Dreams
 from components.world.hobs import HOBS
-
-Given = dict[str, dict[str, Any]]
 
 
 class TypedPattern(sim.Settings):
@@ -37,10 +36,17 @@ class MemorySection(sim.Settings):
         None, alias="from", description="A finished run whose memories and data are taken over."
     )
 
+    @field_validator("parent", mode="before")
+    @classmethod
+    def _path(cls, path: object) -> object:
+        return os.fspath(path) if isinstance(path, os.PathLike) else path
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if bool(self.patterns) == (self.parent is not None):
             raise ValueError("it needs either `patterns` or `from`. Give exactly one.")
+        if self.parent is not None and self.bias:
+            raise ValueError("the bias comes with the run's memories. Remove `bias`.")
         if self.patterns and len({pattern.y for pattern in self.patterns}) == 1:
             raise ValueError("all patterns are of a single class. Add one of the other valence.")
         if len({pattern.alpha is None for pattern in self.patterns}) > 1:
@@ -83,48 +89,22 @@ class MemorySection(sim.Settings):
         return nu
 
     def implant(
-        self, ids: sim.Ints, task: Task, nu: float, kinds: Mapping[str, type], given: Given
+        self, ids: sim.Ints, task: Task, nu: float, circuit: sim.Circuit, given: Given
     ) -> None:
         """Put the typed patterns into the boxes that keep them."""
         classes = task.class_of[ids]
         counts = np.bincount(classes)
-        equal = nu / 2 / counts[classes]
-        alpha = np.array(
-            [e if p.alpha is None else p.alpha for p, e in zip(self.patterns, equal, strict=True)]
-        )
-        for name, kind in kinds.items():
-            if issubclass(kind, Memory):
-                store, own = given[name]["store"], np.isin(classes, given[name]["classes"])
-                for pattern in ids[own].tolist():
-                    store.add(pattern, task.x[pattern], int(task.class_of[pattern]))
-                store.file()
-                store.weights[0, 1].assign(alpha[own], nu, len(ids))
-            elif issubclass(kind, Bias):
-                given[name]["dreams"] = {(0, 1): Dreams(innate=self.bias)}
-            elif issubclass(kind, HOBS):
-                given[name]["stored"] = dict(enumerate(counts.tolist()))
-
-
-def inherit(parent: sim.Run, task: Task, kinds: Mapping[str, type], given: Given) -> None:
-    """Give each box what its namesake had learnt by the end of another run."""
-    states = parent.states()
-    for name, kind in kinds.items():
-        if issubclass(kind, Memory | Bias) and name not in states:
-            problem = (
-                f"that run has no box {name} to take over. Use a wiring with the same memories."
-            )
-            raise sim.InputError(problem, "memory.from")
-        state = states.get(name, {})
-        if issubclass(kind, Memory):
-            given[name] |= {
-                key: state[key] for key in ("store", "kernel_scale", "margin") if key in state
-            }
-        elif issubclass(kind, Bias):
-            given[name]["dreams"] = state["dreams"]
-        elif issubclass(kind, HOBS) and state:
-            seen = np.zeros(len(task.x), bool)
-            known = min(len(seen), len(state["seen"]))
-            seen[:known] = state["seen"][:known]
-            given[name] |= {"stored": state["stored"], "lived": state["lived"], "seen": seen}
-        elif "span" in state:
-            given[name]["span"] = state["span"]
+        alpha = nu / 2 / counts[classes]
+        if self.patterns[0].alpha is not None:
+            alpha = np.array([pattern.alpha for pattern in self.patterns])
+        for name in boxes_of(circuit, Memory):
+            store, own = given[name]["store"], np.isin(classes, given[name]["classes"])
+            for pattern in ids[own].tolist():
+                store.add(pattern, task.x[pattern], int(task.class_of[pattern]))
+            store.file()
+            store.weights[0, 1].assign(alpha[own], nu, len(ids))
+        for name in boxes_of(circuit, Bias):
+            given[name]["dreams"] = {(0, 1): Dreams(innate=self.bias)}
+        for name in boxes_of(circuit, HOBS):
+            given[name]["stored"] = dict(enumerate(counts.tolist()))
+            given[name]["seen"][ids] = True

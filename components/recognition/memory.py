@@ -52,8 +52,8 @@ class Memory(sim.Box):
                     changed |= self._imprint(order)
                 case Settle() as order if order.pairing in self.store.weights:
                     changed |= self._settle(order)
-                case Forget():
-                    for pattern in self.store.forget().tolist():
+                case Forget() as order:
+                    for pattern in self.store.forget(order.pairings).tolist():
                         self.note("forgotten", pattern)
                         self.record("forgotten", stimulus=pattern)
                     self.census.put(self.classes[0], len(self.store))
@@ -83,7 +83,7 @@ class Memory(sim.Box):
         if not order.intensity:
             return False
         self.store.file()
-        for weights in self.store.weights.values():
+        for weights in self.store.sets(order.pairings):
             nu = weights.nu or self.settings.nu
             alpha = weights.alpha * (1 - order.intensity)
             alpha[self.store.patterns.slot(held.key)] += self._share(nu) - alpha.sum()

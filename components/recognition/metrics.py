@@ -9,7 +9,9 @@ import numpy as np
 import sim
 from components.recognition import judge
 from components.recognition.answers import accuracy, answers, scored
+from components.recognition.birth import boxes_of
 from components.recognition.build import Context
+from components.recognition.memory import Memory
 from components.recognition.tuning import kernel_of
 from components.svm.capacity import feasible_nu
 from components.svm.exact import Problem, Solution
@@ -19,7 +21,7 @@ OF_DECISIONS = {
     "accuracy": "The share of labelled stimuli decided rightly. No decision counts as wrong.",
     "agreement": "The share of test decisions equal to those of the exact SVM.",
     "exact_accuracy": "The accuracy of the exact SVM on the stored patterns.",
-    "batch_accuracy": "After a life: the accuracy of the exact SVM on all training rows.",
+    "batch_accuracy": "After a life: the accuracy of the exact SVM on all the rows met.",
     "batch_support_vectors": "After a life: its support vectors.",
     "decisions": "How many decisions were made.",
     "undecided": "How many stimuli got none.",
@@ -70,8 +72,8 @@ class Assessment:
 
     def of_memory(self, judged: bool) -> dict[str, Any]:
         found = self.recognisers
-        departures = [w.dream_departure() for store in self.stores for w in store.weights.values()]
-        departures = [departure for departure in departures if departure is not None]
+        each = [w.dream_departure() for store in self.stores for w in store.weights.values()]
+        departures = [departure for departure in each if departure is not None]
         metrics = {
             "stored": _count(r.patterns.ids for r in found.values()),
             "support_vectors": _count(r.patterns.ids[r.alpha > 0] for r in found.values()),
@@ -106,14 +108,14 @@ class Assessment:
         return metrics
 
     def _of_batch(self, stimuli: list[int], pairings: list[Pairing]) -> Mapping[str, Any]:
-        task, problems, members = self.context.task, {}, {}
+        task, biased, problems, members = self.context.task, self.context.biased, {}, {}
+        met = np.flatnonzero(self.hobs["seen"])
+        asked = self.phase.circuit.boxes[boxes_of(self.phase.circuit, Memory)[0]].settings.nu
         for pairing in pairings:
-            members[pairing] = ids = task.train[np.isin(task.class_of[task.train], pairing)]
+            members[pairing] = ids = met[np.isin(task.class_of[met], pairing)]
             y = np.where(task.class_of[ids] == pairing[0], 1.0, -1.0)
-            nu, m = feasible_nu(
-                self.context.parameters["nu"], task.counts()[pairing], 0, self.context.biased
-            )
-            problems[pairing] = Problem(task.x[ids], y, nu, m, self.kernel, self.context.biased)
+            nu, m = feasible_nu(asked, [int((y > 0).sum()), int((y < 0).sum())], 0, biased)
+            problems[pairing] = Problem(task.x[ids], y, nu, m, self.kernel, biased)
         if not (solutions := self.judge.solve_all(problems)):
             return {}
         return {

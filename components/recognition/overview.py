@@ -39,7 +39,7 @@ def _comparison(found: Metrics, biased: bool) -> sim.Overview:
     ]
     sides = {"machine": "", "exact SVM" if biased else "exact zero-bias SVM": "exact_"}
     if found["batch_accuracy"] is not None:
-        sides["exact, on all training rows"] = "batch_"
+        sides["exact, on all rows"] = "batch_"
     rows = [
         [title, *(_cell(found.get(prefix + key), form) for prefix in sides.values())]
         for title, key, form in lines

@@ -18,7 +18,7 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
     tables: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     tables["predictions"] = predictions(task, "", [])
     before = start = {"cycles": 0, "credited": 0, "miscredited": 0}
-    held = context.innate
+    held, warnings = context.innate, []
     for phase in phases:
         found, do = Assessment(context, phase, judge), phase.settings.do
         metrics = found.of_memory(judged=do in ("sleep", "live", "test") or phase is phases[-1])
@@ -26,6 +26,7 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
         metrics |= _counted(before, tallies) | {"lost_imprints": _lost(phase)}
         if do in ("test", "present"):
             metrics |= found.of_decisions()
+            warnings += _abstentions(found)
             _extend(tables["predictions"], predictions(task, phase.name, found.answers))
         elif do == "live":
             metrics["days"] = curve = learning_curve(task, phase, found.answers, held)
@@ -47,7 +48,7 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
         by_phase,
         {name: dict(columns) for name, columns in tables.items()},
         overview.overviews(overall, by_phase, tables["predictions"], phases, context.biased),
-        advice.warnings(found, overall, by_phase, phases),
+        [*warnings, *advice.warnings(found, overall, by_phase, phases)],
     )
 
 
@@ -60,6 +61,19 @@ def _counted(before: dict[str, int], after: dict[str, int]) -> dict[str, Any]:
 def _lost(phase: sim.PhaseOutcome) -> int:
     made = {row["stimulus"] for row in phase.records["imprinted"]}
     return sum(row["stimulus"] not in made for row in phase.records["imprints"])
+
+
+def _abstentions(found: Assessment) -> list[str]:
+    """A vote that some pairings stay out of is still counted, but it is not a fair one."""
+    asked, classes = found.hobs["script"].pairings, found.context.task.classes
+    silent = [pairing for pairing in asked if not found.recognisers[pairing].alpha.any()]
+    if not 0 < len(silent) < len(asked):
+        return []
+    example = " against ".join(f'"{classes[label]}"' for label in silent[0])
+    return [
+        f"In {found.phase.name}, {len(silent)} of {len(asked)} pairings had no weights and did not "
+        f"vote, such as {example}. Store both classes and sleep on them, or name fewer `classes`."
+    ]
 
 
 def _extend(table: dict[str, list[Any]], more: dict[str, list[Any]]) -> None:

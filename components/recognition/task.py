@@ -1,10 +1,11 @@
 """The task of a scenario: every stimulus that can be shown, by id, and its class."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,14 @@ import sim
 from components import data
 from components.data.labels import normalise
 from components.svm.patterns import Pairing
+
+
+class Split(NamedTuple):
+    """The ids of one source's training rows, of its test rows and of its row 0."""
+
+    train: sim.Ints
+    test: sim.Ints
+    first: int
 
 
 @dataclass
@@ -35,6 +44,8 @@ class Task:
     notes: list[str] = field(default_factory=list)
     files: dict[str, Path | bytes] = field(default_factory=dict)
     sections: dict[str, Any] = field(default_factory=dict)
+    splits: dict[str, Split] = field(default_factory=dict)
+    """Each training source that the memories have met, by its name or its digest."""
 
     @classmethod
     def of(cls, found: data.Dataset) -> "Task":
@@ -53,16 +64,16 @@ class Task:
             notes=[read, *found.notes],
             files=dict(found.files),
             sections={"data": found.stored},
+            splits={_identity(found): Split(found.train, found.test, 0)},
         )
 
     @classmethod
-    def blank(cls, features: int) -> "Task":
-        """A task of two classes that has no stimuli yet."""
+    def blank(cls, features: int, classes: tuple[str, ...] = ("1", "-1")) -> "Task":
+        """A task that has no stimuli yet, and does not scale them."""
         none, zeros = np.zeros(0, np.int64), np.zeros(features)
         names = tuple(f"x{number}" for number in range(1, features + 1))
-        return cls(
-            np.zeros((0, features)), [], [], none, ("1", "-1"), none, none, zeros, zeros + 1, names
-        )
+        x = np.zeros((0, features))
+        return cls(x, [], [], none, classes, none, none, zeros, zeros + 1, names)
 
     def add(
         self,
@@ -108,3 +119,12 @@ class Task:
         """The training rows of each valence, for each pairing."""
         counts = np.bincount(self.class_of[self.train], minlength=len(self.classes)).tolist()
         return {(a, b): (counts[a], counts[b]) for a, b in self.pairings}
+
+
+def _identity(found: data.Dataset) -> str:
+    name: str = found.stored["train"]
+    content = found.files.get(name)
+    if content is None:
+        return name
+    content = content.read_bytes() if isinstance(content, Path) else content
+    return hashlib.sha256(content).hexdigest()

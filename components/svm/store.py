@@ -42,12 +42,17 @@ class Store:
             table[:, self.patterns.slots[old.ids]] = weights.table
             weights.table, weights.stale = table, True
 
-    def forget(self) -> sim.Ints:
-        """Drop the patterns that sleep has found trivial in every pairing. Returns their ids."""
+    def sets(self, pairings: Iterable[Pairing]) -> list[Weights]:
+        """Its weights for those of these pairings that it takes part in."""
+        return [self.weights[pairing] for pairing in pairings if pairing in self.weights]
+
+    def forget(self, pairings: Iterable[Pairing]) -> sim.Ints:
+        """Drop what sleep has found trivial in these pairings and no other needs. Gives the ids."""
         self.file()
-        trivial = np.ones(len(self.patterns), bool)
+        slept = [weights.steps > 0 and not weights.stale for weights in self.sets(pairings)]
+        trivial = np.full(len(self.patterns), any(slept) and all(slept))
         for weights in self.weights.values():
-            trivial &= (weights.alpha == 0) & (weights.steps > 0 and not weights.stale)
+            trivial &= weights.alpha == 0
         dropped, kept = self.patterns.ids[trivial], np.flatnonzero(~trivial)
         if len(dropped):
             self.patterns = self.patterns.select(kept)

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import Field
 
 import sim
+from components.svm.patterns import Pairing
 from components.svm.voting import vote
 from components.world import signals
 from components.world.script import Dawn, Equalise, Purpose, Rest, Rows, Scene, Script
@@ -51,10 +52,13 @@ class HOBS(sim.Director):
         self.next_at = -1
         self.trials: dict[int, Trial] = {}
         self.lived = False
+        self.familiar: list[int] = []
+        """The classes that were met before this phase."""
 
     def begin(self, phase: Script) -> None:
         self.script, self.step, self.turn, self.day = phase, 0, 0, 0
         self.trials, self.next_at = {}, self.now
+        self.familiar = np.unique(self.labels[self.seen]).tolist()
 
     def conduct(self) -> None:
         for line in self.census:
@@ -89,7 +93,8 @@ class HOBS(sim.Director):
 
     def imprint(self, trial: Trial) -> None:
         label = int(self.labels[trial.stimulus])
-        self.orders.put(trial.stimulus, label, Imprint(trial.stimulus, label, trial.intensity))
+        order = Imprint(trial.stimulus, label, trial.intensity, tuple(self.script.pairings))
+        self.orders.put(trial.stimulus, label, order)
         self.record("imprints", stimulus=trial.stimulus, day=self.day)
 
     # Deciding.
@@ -103,11 +108,7 @@ class HOBS(sim.Director):
 
     def _conclude(self, trial: Trial) -> None:
         if trial.evidence:
-            label, score = vote(trial.scores)
-            looks = max(len(evidence.sums) for evidence in trial.evidence.values())
-            found = {"predicted": label, "score": score, "latency": self.now - trial.onset}
-            self.record("decisions", trial=trial.number, looks=looks, **found)
-            self.note("decision", trial.stimulus, score, f"class {label}")
+            self._decide(trial)
         if trial.purpose == "present" and trial.due < 0:
             trial.evidence = {}  # It may be trapped again.
             return
@@ -118,6 +119,17 @@ class HOBS(sim.Director):
             rivals = sum(label in pairing for pairing in self.script.pairings)
             if trial.surprises(label, self.settings.surprise, rivals):
                 self.imprint(trial)
+
+    def _decide(self, trial: Trial) -> None:
+        scores = trial.scores
+        label, score = vote(scores)
+        looks = max(len(evidence.sums) for evidence in trial.evidence.values())
+        found = {"predicted": label, "score": score, "latency": self.now - trial.onset}
+        self.record("decisions", trial=trial.number, looks=looks, **found)
+        self.note("decision", trial.stimulus, score, f"class {label}")
+        if len(self.script.pairings) > 1 and trial.purpose in ("test", "present"):
+            for (positive, negative), f in scores.items():
+                self.record("votes", trial=trial.number, positive=positive, negative=negative, f=f)
 
     # Following the script.
 
@@ -148,7 +160,8 @@ class HOBS(sim.Director):
             case Rest():
                 length, done = self._rest(step)
             case Equalise():
-                self._settle(equal=True)
+                new = [pair for pair in step.others if not set(pair) <= set(self.familiar)]
+                self._settle([*self.script.pairings, *new], equal=True)
             case Forget() if self.settings.forget:
                 self.orders.put(tag=step)
             case Dawn():
@@ -192,7 +205,7 @@ class HOBS(sim.Director):
             self.scene.put(tag=[])
             self.cycles += left // settings.cycle
             if asleep:
-                self._settle(equal=False)
+                self._settle(pairings, equal=False)
         turns, into = divmod(self.slept, settings.stint * settings.cycle)
         if asleep and len(pairings) > 1:
             length = min(left, settings.stint * settings.cycle - into)
@@ -201,10 +214,11 @@ class HOBS(sim.Director):
         self.turn += length
         return length, length == left
 
-    def _settle(self, equal: bool) -> None:
-        for pairing in self.script.pairings:
+    def _settle(self, pairings: list[Pairing], equal: bool) -> None:
+        taught = self.labels[self.seen]
+        for pairing in pairings:
             counts = self.stored.get(pairing[0], 0), self.stored.get(pairing[1], 0)
-            met = int(np.isin(self.labels[self.seen], pairing).sum()) if self.lived else 0
+            met = int(np.isin(taught, pairing).sum()) if self.lived else 0
             self.orders.put(tag=Settle(pairing, counts, met, equal))
 
 

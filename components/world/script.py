@@ -46,7 +46,10 @@ class Rest:
 @sim.plain
 @dataclass(frozen=True)
 class Equalise:
-    """Give the memories of each valence equal weights."""
+    """Give the memories of each valence equal weights, in the script's pairings."""
+
+    others: list[Pairing]
+    """Pairings that the phase is not about. They get weights only if they are new."""
 
 
 @sim.plain

@@ -56,7 +56,8 @@ class Sensors(sim.Box):
             self.out.put(showing.stimulus, 0.0, percept)
 
     def _sample(self, showing: Showing, age: int) -> sim.Floats:
-        settings, x = self.settings, self.stimuli[showing.stimulus]
+        settings = self.settings
+        x: sim.Floats = self.stimuli[showing.stimulus]
         if showing.to is not None and showing.lasts:
             x = x + (self.stimuli[showing.to] - x) * (age / showing.lasts)
         if settings.turbulence:

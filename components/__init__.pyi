@@ -1,0 +1,1 @@
+from .estimator.classifier import NeuralSVC as NeuralSVC

@@ -1,0 +1,98 @@
+"""A machine that is kept between simulations: its circuit, and what it has learnt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+import sim
+from components.recognition import birth, tuning
+from components.recognition.judge import stores
+from components.recognition.task import Task
+from components.svm.patterns import Pairing
+from components.world.script import Equalise, Rest, Rows, Script, Step
+from components.world.signals import Forget
+
+_DREAMS = {True: 10, False: 50}
+"""The usual night: dreams for each pattern of a pairing, with and without a bias."""
+
+
+@dataclass(frozen=True)
+class Brain:
+    """It never changes: each simulation starts from a copy, and learning gives a new one."""
+
+    circuit: sim.Circuit
+    kept: birth.Given
+    classes: int
+    labels: sim.Ints
+    """The class of each row that it has met."""
+    seed: int
+
+    @classmethod
+    def born(cls, wiring: sim.Wiring, model: Mapping[str, Any], task: Task, seed: int) -> "Brain":
+        """An empty machine, with ν, γ and the senses fitted to a task."""
+        biased = birth.is_biased(sim.circuit_of(wiring, model))
+        usual = {"replay": "queued", "surprise": "margin"}
+        if not biased:
+            usual |= {"order": "tour", "bursts": "confident"}
+        parameters = usual | dict(model)
+        parameters["nu"] = tuning.choose_nu(model.get("nu"), task, biased)
+        parameters["gamma"] = tuning.choose_gamma(model["gamma"], task.x)
+        circuit = birth.grow(wiring, lambda more: sim.circuit_of(wiring, more), parameters, task)
+        kept = birth.learnt(birth.newborn(task, circuit, parameters), circuit)
+        return cls(circuit, kept, len(task.classes), np.zeros(0, np.int64), seed)
+
+    @property
+    def pairings(self) -> list[Pairing]:
+        return list(combinations(range(self.classes), 2))
+
+    @property
+    def stored(self) -> sim.Ints:
+        """The rows in its memories, counted over all that it has met."""
+        return np.unique(np.concatenate([store.patterns.ids for store in stores(self.kept)]))
+
+    def imprint(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
+        """Store every row, and sleep."""
+        rows = Rows("imprint", len(self.labels) + np.arange(len(x)), 0.0)
+        return self._learn(x, labels, [rows, Rest(), Equalise([]), Rest(), *self._sleep(x, night)])
+
+    def live(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
+        """Meet the rows in one day, and sleep on the surprises."""
+        rows = Rows("live", len(self.labels) + np.arange(len(x)))
+        forget = Forget(tuple(self.pairings))
+        return self._learn(x, labels, [rows, Rest(), *self._sleep(x, night), forget])
+
+    def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
+        """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
+        given = birth.reborn(birth.world(x, np.full(len(x), -1), self.circuit), self.kept)
+        script = Script([Rows("test", np.arange(len(x))), Rest()], self.pairings)
+        records = sim.simulate(self.circuit, given, [script], self.seed).records
+        chosen = np.full(len(x), -1)
+        scores = {pairing: np.full(len(x), np.nan) for pairing in self.pairings}
+        for decision in records["decisions"]:
+            chosen[decision["trial"]] = decision["predicted"]
+            if self.classes == 2:
+                scores[0, 1][decision["trial"]] = decision["score"]
+        for vote in records["votes"]:
+            scores[vote["positive"], vote["negative"]][vote["trial"]] = vote["f"]
+        return chosen, scores
+
+    def _sleep(self, x: sim.Floats, night: int | None) -> list[Step]:
+        """The usual night gives every pairing the same number of whole turns."""
+        if night is not None:
+            return [Rest("deep", night)] if night else []
+        stint = self.circuit.boxes[self.circuit.directors[0]].settings.stint
+        patterns = 2 * (len(self.stored) + len(x)) // self.classes
+        turns = max(2, -(-patterns * _DREAMS[birth.is_biased(self.circuit)] // stint))
+        return [Rest("deep", cycles=turns * stint * len(self.pairings))]
+
+    def _learn(self, x: sim.Floats, labels: sim.Ints, steps: list[Step]) -> "Brain":
+        """Earlier rows keep their ids, but only the memories know what they were."""
+        before, labels = len(self.labels), np.concatenate([self.labels, labels])
+        world = birth.world(np.pad(x, ((before, 0), (0, 0))), labels, self.circuit)
+        script = Script([*steps, Rest()], self.pairings)
+        given = birth.reborn(world, self.kept)
+        states = sim.simulate(self.circuit, given, [script], self.seed + before).states
+        return replace(self, kept=birth.learnt(states, self.circuit), labels=labels)

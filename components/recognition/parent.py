@@ -1,0 +1,125 @@
+"""`[memory] from = "RUN"`: the finished run whose memories, data and settings are taken over."""
+
+import hashlib
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import sim
+from components.queuing.bias import Bias
+from components.recognition import birth
+from components.recognition.judge import stores
+from components.recognition.memory import Memory
+from components.recognition.task import Split, Task
+from components.svm.kernels import KernelSettings
+
+_KEY = "memory.from"
+
+
+@dataclass(frozen=True)
+class Parent:
+    run: sim.Run
+    files: dict[str, Path]
+    scenario: dict[str, Any]
+
+    @classmethod
+    def open(cls, path: Path) -> "Parent":
+        try:
+            run = sim.open_run(path)
+            files = run.essentials()
+            contents = {name: file.read_bytes() for name, file in files.items()}
+            scenario = tomllib.loads(contents["scenario.toml"].decode())
+        except sim.InputError as error:
+            raise sim.InputError(str(error), _KEY) from None
+        except (OSError, ValueError) as error:
+            raise sim.InputError(f"that run is damaged ({error}). Run it again.", _KEY) from None
+        for name, digest in run.folder.manifest()["data_hashes"].items():
+            if hashlib.sha256(contents[name]).hexdigest() != digest:
+                problem = f"{files[name]} has changed since that run. Restore it, or run it again."
+                raise sim.InputError(problem, _KEY)
+        if not scenario.keys() & {"data", "memory"}:
+            raise sim.InputError("that run is not of a support vector machine.", _KEY)
+        return cls(run, files, scenario)
+
+    @property
+    def model(self) -> dict[str, Any]:
+        """Its `[model]` table, as its last `set` phase left it."""
+        model = dict(self.scenario["model"])
+        for phase in self.scenario["phase"]:
+            for key, value in phase.get("values", {}).items():
+                if key.startswith("boxes.") and (name := key.rpartition(".")[2]) in model:
+                    model[name] = value
+        return model
+
+    def bequeath(
+        self, circuit: sim.Circuit, parameters: dict[str, Any], given: birth.Given
+    ) -> birth.Given:
+        """Give each box what its namesake had learnt."""
+        states, memories = self.run.states(), birth.boxes_of(circuit, Memory)
+        for name in *memories, *birth.boxes_of(circuit, Bias):
+            if name not in states:
+                wiring = self.scenario["wiring"]["name"]
+                problem = f"that run has no box {name} to take over. Use a wiring with the"
+                raise sim.InputError(f'{problem} memories of "{wiring}".', _KEY)
+        kept, model = birth.learnt(states, circuit), self.model
+        if any(parameters.get(key) != model.get(key) for key in KernelSettings.names()):
+            # Under another kernel the next night starts afresh, at a rate that suits it.
+            for name in memories:
+                del kept[name]["kernel_scale"]
+            for store in stores(kept):
+                for weights in store.weights.values():
+                    weights.stale = True
+        return birth.reborn(given, kept)
+
+    def hand_down(self, task: Task, new: Task | None) -> Task:
+        """Its task keeps its ids, its classes and its scale. New data is added to it."""
+        task.files = {f"parent/{name}": path for name, path in self.files.items()}
+        task.sections = {"memory": {"from": "parent"}}
+        task.notes = [f"The memories and the settings under [model] are those of {self.run.path}."]
+        if new is not None:
+            task.files |= new.files
+            task.sections |= new.sections
+            _extend(task, new)
+        return task
+
+
+def _extend(task: Task, new: Task) -> None:
+    """Data that the memories know keeps its split, or they would be tested on what they learnt."""
+    if unknown := set(new.classes) - set(task.classes):
+        problem = f'the memories have no class "{min(unknown)}". {sim.suggest("", task.classes)}'
+        raise sim.InputError(problem, "data.train")
+    raw = (new.x * new.spread + new.mean)[:, _columns(task, new)]
+    classes = np.array([*map(task.classes.index, new.classes), -1])[new.class_of]
+
+    def add(ids: sim.Ints) -> sim.Ints:
+        rows, labels = [new.rows[i] for i in ids], [new.labels[i] for i in ids]
+        return task.add(raw[ids], rows, labels, classes[ids].tolist())
+
+    (source,) = new.splits
+    if source in task.splits:
+        task.train, task.test, task.first = task.splits[source]
+        task.notes.append("The training data is that run's, so it keeps its split and its scale.")
+        if isinstance(new.sections["data"]["test"], str):
+            task.test = add(new.test)
+    else:
+        ids = add(np.arange(len(raw)))
+        task.splits[source] = Split(ids[new.train], ids[new.test], int(ids[0]))
+        task.train, task.test, task.first = task.splits[source]
+        task.notes += [*new.notes, "The rows are scaled as the memories are."]
+
+
+def _columns(task: Task, new: Task) -> list[int]:
+    """Where the memories' features are in new data: by name or, if no name is shared, by place."""
+    places = {name: place for place, name in enumerate(new.features)}
+    missing = [name for name in task.features if name not in places]
+    if new.features == task.features or len(missing) == len(task.features) == len(new.features):
+        return list(range(len(new.features)))
+    if missing:
+        problem = f'it has no feature "{missing[0]}", one of the {len(task.features)} in the'
+        raise sim.InputError(f"{problem} memories. Give the same columns.", "data.train")
+    if extra := [name for name in new.features if name not in task.features]:
+        task.notes.append(f"Left out, as the memories do not have them: {', '.join(extra)}.")
+    return [places[name] for name in task.features]
