@@ -1,10 +1,16 @@
+from .api.compare import compare as compare
 from .api.in_memory import circuit_of as circuit_of
 from .api.in_memory import simulate as simulate
+from .api.resume import resume as resume
 from .api.run import Run as Run
 from .api.run import open_run as open_run
 from .api.scenario import Scenario as Scenario
 from .api.scenario import load as load
 from .api.scenario import load_wiring as load_wiring
+from .api.sweep import open_sweep as open_sweep
+from .api.sweep import resume_sweep as resume_sweep
+from .api.sweep import sweep as sweep
+from .api.sweep_result import Sweep as Sweep
 from .engine.box import Box as Box
 from .engine.box import Director as Director
 from .engine.circuit import Circuit as Circuit

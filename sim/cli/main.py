@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sim.cli import library, run
+from sim.cli import compare, library, resume, run, sweep
 from sim.errors import NeurosvmError
 
 app = typer.Typer(
@@ -15,6 +15,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("run")(run.run)
+app.command("sweep")(sweep.sweep)
+app.command("compare")(compare.compare)
+app.command("resume")(resume.resume)
 app.command("list")(library.list_bundled)
 app.command("new")(library.new)
 

@@ -2,9 +2,11 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -26,6 +28,7 @@ from sim.wiring.resolve import resolve
 
 _SHARED_FROM = 32_000
 """Bytes. A frozen array this large is stored once for all of a run's checkpoints."""
+_FROZEN = re.compile(rb'\{"frozen":"([0-9a-f]+)"\}')
 
 
 @dataclass
@@ -82,12 +85,14 @@ class Checkpoint:
 
     @cached_property
     def position(self) -> Position:
-        return Position(**self.part("position"))
+        with self._reading():
+            return Position(**self.part("position"))
 
     @cached_property
     def receipt(self) -> Receipt:
         """What the trace holds of the time since the checkpoint before."""
-        return Receipt(**self.part("receipt"))
+        with self._reading():
+            return Receipt(**self.part("receipt"))
 
     def records(self) -> list[tuple[str, dict[str, Any]]]:
         """What boxes recorded since the checkpoint before."""
@@ -100,8 +105,17 @@ class Checkpoint:
     def files(self) -> list[Path]:
         """Its own file, and those of the large arrays that it shares with other checkpoints."""
         named = self._read("states.json") + self._read("wires.json")
-        shared = sorted(self.path.parent.glob("*.npy"))
-        return [self.path, *(path for path in shared if path.stem.encode() in named)]
+        arrays = {f"{digest.decode()}.npy" for digest in _FROZEN.findall(named)}
+        shared = sorted(arrays - set(self._archive.namelist()))
+        return [self.path, *map(self.path.with_name, shared)]
+
+    def check(self) -> None:
+        """Raise unless it is all there."""
+        with self._reading():
+            if self._archive.testzip() or self.position.number != self.number:
+                raise ValueError("its contents are not as they were written")
+            for path in self.files():
+                path.stat()
 
     def circuit(self, types: Mapping[str, type[Box]]) -> Circuit:
         """The circuit that is in force from here on."""
@@ -121,26 +135,33 @@ class Checkpoint:
     def _decode(self, trees: dict[str, Any]) -> dict[str, Any]:
         @cache
         def array(digest: str) -> NDArray[Any]:
-            stored = io.BytesIO(self._read(f"{digest}.npy"))
-            return np.load(stored, allow_pickle=False)  # type: ignore[no-any-return]
+            with self._reading():
+                stored = io.BytesIO(self._read(f"{digest}.npy"))
+                return np.load(stored, allow_pickle=False)  # type: ignore[no-any-return]
 
         return {name: decode(tree, array) for name, tree in trees.items()}
 
     def part(self, name: str) -> Any:
         """One of the JSON documents in the checkpoint, undecoded."""
-        return json.loads(self._read(f"{name}.json"))
+        with self._reading():
+            return json.loads(self._read(f"{name}.json"))
 
     @cached_property
     def _archive(self) -> zipfile.ZipFile:
         return zipfile.ZipFile(io.BytesIO(self.path.read_bytes()))
 
     def _read(self, name: str) -> bytes:
-        try:
+        with self._reading():
             if name in self._archive.NameToInfo:
                 return self._archive.read(name)
             return self.path.with_name(Path(name).name).read_bytes()
-        except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            problem = f"this checkpoint is missing or damaged ({error}). Run the scenario again."
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile, zlib.error):
+            problem = "this checkpoint is missing or damaged. `neurosvm resume` makes it again."
             raise InputError(problem, file=str(self.path)) from None
 
 

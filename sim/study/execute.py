@@ -15,10 +15,11 @@ def execute(
 ) -> None:
     """Simulate and summarise. A run that fails leaves its error beside its settings."""
     error_file = folder.path / "error.txt"
-    error_file.unlink(missing_ok=True)
-    try:
-        write_results(plan, folder, Runner(plan, folder, progress, since).run())
-    except (NeurosvmError, OSError) as error:
-        with suppress(OSError):
-            error_file.write_text(f"{error}\n", encoding="utf-8")
-        raise
+    with folder.writing():
+        error_file.unlink(missing_ok=True)
+        try:
+            write_results(plan, folder, Runner(plan, folder, progress, since).run())
+        except (NeurosvmError, OSError) as error:
+            with suppress(OSError):
+                error_file.write_text(f"{error}\n", encoding="utf-8")
+            raise

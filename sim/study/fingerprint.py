@@ -1,4 +1,4 @@
-"""The fingerprint: a hash that chains the boxes' states and records from checkpoint to checkpoint."""
+"""The fingerprint: a hash that chains the boxes' states and records through the checkpoints."""
 
 import hashlib
 import json

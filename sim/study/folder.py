@@ -1,13 +1,12 @@
 """The run folder: where its parts lie, how it is begun, and how it is recognised."""
 
-import hashlib
 import json
-import platform
 import shlex
 import shutil
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from importlib.metadata import version
+import uuid
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,61 +17,62 @@ from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
 from sim.study.files import write_json, write_whole
 from sim.study.freeze import freeze
-from sim.study.plan import Plan
+from sim.study.lock import LOCK, acquire
+from sim.study.manifest import describe, digest, read_manifest
+from sim.study.plan import Plan, prepare
+from sim.study.scenario import read_scenario
 
-FORMAT = 1
 
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class RunFolder:
     path: Path
+    _lock: Any = field(default=None, init=False, repr=False)
 
     @classmethod
     def create(cls, path: Path, plan: Plan, overwrite: bool = False) -> "RunFolder":
-        """Begin a folder with all that is needed to run the plan again."""
+        """Begin a folder with all that is needed to run the plan. It is locked for `writing`."""
         # Read first: the inputs may lie in the very folder that is being replaced.
         files = plan.build.files.items()
         inputs = {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files}
         scenario = tomli_w.dumps(freeze(plan)).encode()
+        manifest = describe(plan, scenario, inputs)
+        inputs["scenario.toml"] = scenario
         folder = cls(path)
-        if folder.check_free(overwrite):
-            folder._clear()
+        folder.check_free(overwrite)
+        if path.exists():
+            folder._lock = acquire(path)
+            folder._clear(keep=inputs)
+            folder._fill(inputs, manifest)
+            return folder
+        # A new folder appears whole, so that it can be resumed however early it is stopped.
+        draft = cls(path.with_name(f".{uuid.uuid4().hex[:12]}.partial"))
         try:
-            for part in folder.trace, folder.checkpoints:
-                part.mkdir(parents=True)
+            draft._fill(inputs, manifest)
+            draft.path.rename(path)
         except OSError as error:
+            shutil.rmtree(draft.path, ignore_errors=True)
             problem = f"the run folder cannot be made: {error.strerror}. Choose another --out."
             raise InputError(problem, file=str(path)) from None
-        packages = "neurosvm", "simpy", "numpy", "numba", "networkx", "scikit-learn"
-        manifest = {
-            "format": FORMAT,
-            "scenario": plan.written.name,
-            "wiring": plan.written.wiring.name,
-            "model": plan.written.model.name,
-            "plugins": [plugin.name for plugin in plan.written.catalogue.plugins],
-            "versions": {"python": platform.python_version()} | {p: version(p) for p in packages},
-            "data_hashes": {
-                name: hashlib.sha256(data).hexdigest() for name, data in inputs.items()
-            },
-            "offsets": plan.offsets,
-            "notes": plan.notes,
-        }
-        write_json(path / "run.json", manifest)
-        for name, content in inputs.items():
-            (path / name).parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path / name, content)
-        write_whole(folder.scenario, scenario)
+        folder._lock = acquire(path)
         return folder
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
         """A folder that is a run's, in a format that this version reads."""
-        folder = cls(path)
-        found = folder.manifest()["format"]
-        if found > FORMAT:
-            problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade."
-            raise InputError(problem, file=str(path))
-        return folder
+        read_manifest(path)
+        return cls(path)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other writers out. The lock is given up when the first such block ends."""
+        self._lock = lock = self._lock or acquire(self.path)
+        try:
+            with lock:
+                yield
+        finally:
+            if lock.lock_counter == 1:
+                lock.release()
+                self._lock = None
 
     @property
     def scenario(self) -> Path:
@@ -88,14 +88,23 @@ class RunFolder:
 
     def manifest(self) -> dict[str, Any]:
         """What was known before the first instant."""
-        try:
-            manifest: dict[str, Any] = json.loads((self.path / "run.json").read_bytes())
-            if isinstance(manifest["format"], int) and "neurosvm" in manifest["versions"]:
-                return manifest
-        except (OSError, ValueError, KeyError, TypeError):
-            pass
-        problem = "this is not a run folder: its run.json is missing or damaged. Check the path."
-        raise InputError(problem, file=str(self.path))
+        return read_manifest(self.path)
+
+    def plan(self, catalogue: Catalogue) -> Plan:
+        """What was run, rebuilt from the folder's scenario and data."""
+        manifest = self.manifest()
+        hashes = {"scenario.toml": manifest.get("scenario_hash"), **manifest["data_hashes"]}
+        for name, expected in hashes.items():
+            path = self.path / name
+            if not path.is_file() or digest(path.read_bytes()) != expected:
+                problem = "it is missing or has changed since the run. Put it back, or run afresh."
+                raise InputError(problem, file=str(path))
+        self.check_plugins(catalogue, {})
+        return prepare(read_scenario(self.scenario, catalogue))
+
+    def part(self, number: int) -> Path:
+        """The trace's file for the time from this checkpoint to the next."""
+        return self.trace / f"{number:06}.parquet"
 
     def checkpoint(self, number: int) -> Checkpoint:
         return Checkpoint(self.checkpoints, number)
@@ -117,28 +126,37 @@ class RunFolder:
             problem = f"it needs the box type {missing[0]}. Load the plugin or package that has it."
             raise InputError(problem, file=str(self.path))
 
-    def check_free(self, overwrite: bool) -> bool:
+    def check_free(self, overwrite: bool) -> None:
         """Refuse a path that holds anything, unless it is a run and that may be overwritten."""
         if not self.path.exists() or (self.path.is_dir() and not any(self.path.iterdir())):
-            return False
+            return
         try:
             self.manifest()
         except InputError:
-            problem = "it exists and is not a run folder. Choose another --out."
-            raise InputError(problem, file=str(self.path)) from None
+            if not (self.path / LOCK).exists() or (self.path / "run.json").exists():
+                problem = "it exists and is not a run folder of this format. Choose another --out."
+                raise InputError(problem, file=str(self.path)) from None
         if not overwrite:
             problem = "it holds a run already. Choose another --out, or replace it with --force."
             raise InputError(problem, file=str(self.path))
-        return True
 
-    def _clear(self) -> None:
+    def _fill(self, files: Mapping[str, bytes], manifest: dict[str, Any]) -> None:
+        for part in self.trace, self.checkpoints:
+            part.mkdir(parents=True)
+        for name, content in files.items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(self.path / name, content)
+        write_json(self.path / "run.json", manifest)
+
+    def _clear(self, keep: Collection[str]) -> None:
         """Delete what a run wrote, and nothing that the user has put beside it."""
-        names = ["scenario.toml", "summary.json", "report.html", "error.txt"]
-        names += self.manifest().get("data_hashes", {})
-        summary = self.path / "summary.json"
-        if summary.is_file():
-            names += [f"{table}.csv" for table in json.loads(summary.read_bytes())["tables"]]
-        for path in (self.path / name for name in names):
+        names = ["run.json", "summary.json", "report.html", "error.txt"]
+        with suppress(InputError):
+            names += self.manifest()["data_hashes"]
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            tables = json.loads((self.path / "summary.json").read_bytes())["tables"]
+            names += [f"{table}.csv" for table in tables]
+        for path in (self.path / name for name in names if name not in keep):
             if path.resolve().is_relative_to(self.path.resolve()):
                 path.unlink(missing_ok=True)
         for part in self.trace, self.checkpoints:

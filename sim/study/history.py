@@ -45,9 +45,11 @@ class Stretch:
 class History:
     """Reaches as far as the last checkpoint, whether the run has finished or not."""
 
-    def __init__(self, folder: RunFolder, catalogue: Catalogue) -> None:
+    def __init__(
+        self, folder: RunFolder, catalogue: Catalogue, last: Checkpoint | None = None
+    ) -> None:
         self.folder, self.catalogue = folder, catalogue
-        last = folder.last_checkpoint()
+        last = last or folder.last_checkpoint()
         self.position = last.position if last else Position()
 
     @property
@@ -81,7 +83,7 @@ class History:
 
     def stretch(self, number: int) -> Stretch:
         first, last = self.folder.checkpoint(number), self.folder.checkpoint(number + 1)
-        return Stretch(first, last, self.folder.trace / f"{number:06}.parquet")
+        return Stretch(first, last, self.folder.part(number))
 
     def stretch_at(self, time: int) -> Stretch:
         def start(number: int) -> int:

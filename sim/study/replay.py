@@ -54,9 +54,8 @@ class Replay:
         self._compare("the events of {} differ", digests(self._opening), last.receipt.opening)
         self._compare("box {} ends in another state", parts["states"], last.part("states"))
         self._compare("wire {} ends with other messages", parts["wires"], last.part("wires"))
-        self._compare(
-            "the boxes record other results", {"": parts["records"]}, {"": last.records()}
-        )
+        if as_json(parts["records"]) != as_json(last.records()):
+            raise self._differs("the boxes record other results")
         if chain(first.position.fingerprint, simulation, parts) != last.position.fingerprint:
             raise self._differs("it ends with another fingerprint")
 

@@ -44,9 +44,15 @@ class Runner:
         self._clock = time.perf_counter()
 
     def run(self) -> Position:
+        try:
+            if not self._position.finished:
+                self._go_through_plan()
+        finally:
+            self._trace.abandon()
+        return self._position
+
+    def _go_through_plan(self) -> None:
         position = self._position
-        if position.finished:
-            return position
         if position.phases:
             self._go_through_phase()
         for stage in self._plan.stages[len(position.phases) :]:
@@ -56,7 +62,6 @@ class Runner:
             self._store(self._sample())
         position.finished = True
         self._checkpoint()
-        return position
 
     def _go_through_phase(self) -> None:
         simulation, policy = self._simulation, self._plan.policy

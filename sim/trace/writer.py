@@ -1,6 +1,7 @@
 """Streaming events to Parquet: one file from each checkpoint to the next."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ class TraceWriter:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._partial = folder / "_partial"
+        self._partial = folder / "_trace.partial"
         self._writer: Any = None
 
     def write(self, groups: Sequence[Rows], phase: str) -> int:
@@ -28,6 +29,15 @@ class TraceWriter:
         table = tabulate(groups, phase)
         self._writer.write_table(table)
         return len(table)
+
+    def abandon(self) -> None:
+        """Give up the part that is being written, as when the disk is full."""
+        if self._writer is not None:
+            writer, self._writer = self._writer, None
+            with suppress(OSError):
+                writer.close()
+            writer.is_open = False
+        self._partial.unlink(missing_ok=True)
 
     def close_part(self, number: int) -> None:
         """End the part that began at the checkpoint of this number."""

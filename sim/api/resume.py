@@ -1,0 +1,27 @@
+"""Finishing a stopped run from Python."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from sim.api.run import Run, open_run
+from sim.study.resume import finish
+from sim.study.runner import Progress
+
+
+def resume(
+    path: str | Path,
+    *,
+    plugins: Iterable[str | Path] = (),
+    progress: Progress | None = None,
+    report: bool = True,
+) -> Run:
+    """Finish the run in a folder, with the fingerprint, tables and trace of an unbroken run.
+
+    A run that is already whole is not simulated again.
+    """
+    run = open_run(path, plugins=plugins)
+    with run.folder.writing():
+        finish(run.folder, run.catalogue, progress)
+        if report and hasattr(run, "report"):
+            run.report()
+    return run

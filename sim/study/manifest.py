@@ -1,0 +1,54 @@
+"""`run.json`: what marks a folder as a run's, and what was known before the first instant."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError
+from sim.study.plan import Plan
+
+FORMAT = 1
+_KINDS = {"scenario": str, "model": str, "plugins": list, "data_hashes": dict}
+
+
+def describe(plan: Plan, scenario: bytes, inputs: Mapping[str, bytes]) -> dict[str, Any]:
+    from importlib.metadata import version
+
+    packages = "neurosvm", "simpy", "numpy", "numba", "networkx", "scikit-learn"
+    return {
+        "format": FORMAT,
+        "scenario": plan.written.name,
+        "wiring": plan.written.wiring.name,
+        "model": plan.written.model.name,
+        "plugins": [plugin.name for plugin in plan.written.catalogue.plugins],
+        "versions": {"python": platform.python_version()} | {p: version(p) for p in packages},
+        "scenario_hash": digest(scenario),
+        "data_hashes": {name: digest(data) for name, data in inputs.items()},
+        "offsets": plan.offsets,
+        "notes": plan.notes,
+    }
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """Refuses what is not a run folder, or is one of a newer format."""
+    if not folder.exists():
+        raise InputError("there is no such run folder. Check the path.", file=str(folder))
+    try:
+        manifest: dict[str, Any] = json.loads((folder / "run.json").read_bytes())
+        found = manifest["format"]
+        newer = found > FORMAT
+        if not newer and all(isinstance(manifest[key], kind) for key, kind in _KINDS.items()):
+            return manifest
+    except (OSError, ValueError, KeyError, TypeError):
+        newer = False
+    problem = "this is not a run folder: its run.json is missing or damaged. Check the path."
+    if newer:
+        problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade it."
+    raise InputError(problem, file=str(folder))
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
