@@ -10,12 +10,30 @@ from components.recognition.phases import PHASES
 from components.recognition.sources import SECTIONS, gather
 from components.recognition.summary import summarise
 
+COMPARED = {
+    "Results": {
+        "accuracy": ".1%",
+        "agreement": ".1%",
+        "latency": "time",
+        "objective_gap": ".2%",
+        "support_vectors": ".5g",
+    },
+    "Why they differ": {
+        "exact_accuracy": ".1%",
+        "undecided": ".5g",
+        "miscredited": ".1%",
+        "lost_imprints": ".5g",
+        "dream_departure": ".1%",
+    },
+}
+
 
 class Recognition(sim.Model):
     name = "svm"
     sections = SECTIONS
     phases = PHASES
     metrics = METRICS
+    compared = COMPARED
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         if "memory" in scenario:

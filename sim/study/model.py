@@ -106,6 +106,9 @@ class Model:
     """The phases by their `do`."""
     metrics: ClassVar[Mapping[str, str]]
     """The numbers that `[[expect]]` can test, each with its meaning."""
+    compared: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """Under headings, the metrics that comparisons and sweeps show, each with its format: a format
+    specification, or "time" for seconds. The first heading has the results, others the causes."""
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         """The `[[phase]]` tables for a scenario, as written, that has none."""

@@ -1,0 +1,86 @@
+"""Running one scenario on several wirings, with the same data and seeds."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from sim.api.sweep import Execution, Plugins
+from sim.api.sweep_result import Sweep
+from sim.errors import InputError
+from sim.study.catalogue import Catalogue
+from sim.study.scenario import Source, Written
+from sim.study.sweep.checks import check_without_data
+from sim.study.sweep.grid import Grid
+from sim.study.sweep.reading import Reader
+from sim.wiring.resolve import resolve
+
+SEEDS = 3
+
+
+def compare(
+    scenario: Source,
+    wirings: Sequence[Source | nx.MultiDiGraph],
+    *,
+    seeds: int | Sequence[int] | None = None,
+    keep_offsets: bool = False,
+    set: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    plugins: Plugins = (),
+    **execution: Any,
+) -> Sweep:
+    """A sweep with a case for each wiring, in place of the scenario's own `[sweep]`.
+
+    `keep_offsets` gives the others the offsets that were derived for the first wiring, wherever
+    they have that box and key. The rest is as in `sim.sweep`.
+    """
+    if not isinstance(wirings, list | tuple) or len(wirings) < 2:
+        problem = "it takes two or more to compare, as in --wiring cqm --wiring thalamus."
+        raise InputError(problem, "--wiring")
+    reader = Reader(scenario, Catalogue.gather(plugins))
+    fixed = reader.fixed(set, seed=seed)
+    reader.document.table.pop("sweep", None)
+    if "wiring" in fixed:
+        raise InputError("the wirings are what is compared. Name them with --wiring.", "--set")
+
+    written = []
+    for wiring in wirings:
+        alone = Grid.of(reader.document, fixed | {"wiring": wiring}, {}, None, 1)
+        written.append(reader.written(alone.fixed))
+        check_without_data(written[-1])
+    if len(models := sorted({each.model.name for each in written})) > 1:
+        problem = f"they are of different models ({', '.join(models)}), and share no metrics."
+        raise InputError(f"{problem} Compare wirings of one model.", "--wiring")
+
+    cases = {}
+    for name, wiring, own in zip(_names(wirings, written), wirings, written, strict=True):
+        held = _held(written[0], own) if keep_offsets and cases else {}
+        cases[name] = {"wiring": wiring} | held
+    grid = Grid.of(reader.document, fixed, {}, cases, SEEDS if seeds is None else seeds)
+    return Execution(**execution).start(reader, grid, "compare")
+
+
+def _names(wirings: Sequence[Any], written: list[Written]) -> list[str]:
+    """Wirings that share a name go by their paths, or else their places."""
+    names, found = [each.wiring.name for each in written], []
+    for place, (name, wiring) in enumerate(zip(names, wirings, strict=True), 1):
+        if names.count(name) > 1:
+            name = str(wiring) if isinstance(wiring, str | Path) else f"{name} #{place}"
+        if name in found:
+            raise InputError(f'"{name}" is given twice. Remove one.', "--wiring")
+        found.append(name)
+    return found
+
+
+def _held(first: Written, other: Written) -> dict[str, Any]:
+    """The first wiring's derived offsets, as keys that set them in the other."""
+    ours, theirs = (
+        resolve(each.wiring, each.catalogue.boxes, each.settings.model) for each in (first, other)
+    )
+    boxes = theirs.circuit.boxes
+    return {
+        f"boxes.{box}.{key}": ours.circuit.boxes[box].settings.table()[key]
+        for box, key in ours.derived
+        if box in boxes and key in boxes[box].settings.names()
+    }

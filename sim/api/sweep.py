@@ -1,0 +1,105 @@
+"""Running a sweep from Python."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from sim.api.sweep_result import Sweep
+from sim.study.catalogue import Catalogue
+from sim.study.scenario import Source
+from sim.study.sweep import conduct
+from sim.study.sweep.folder import SweepFolder
+from sim.study.sweep.grid import Grid
+from sim.study.sweep.reading import Reader
+from sim.study.sweep.survey import survey
+
+Plugins = Iterable[str | Path]
+
+
+@dataclass(frozen=True)
+class Execution:
+    """Where and how the points are run."""
+
+    out: str | Path | None = None
+    overwrite: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+    report: bool | None = None
+    progress: conduct.Progress | None = None
+    begun: Callable[[SweepFolder, list[str]], None] | None = None
+    """Told the folder and the scenario's notes before the first point."""
+    within: Path | None = None
+    """Without `out`: where to find the interrupted sweep, or else to make a new folder."""
+
+    def start(self, reader: Reader, grid: Grid, kind: str) -> Sweep:
+        with conduct.hire(self.jobs, self.scheduler, grid.size) as workers:
+            found = survey(reader, grid)
+            if self.out is not None:
+                path = Path(self.out)
+            elif self.within is not None:
+                path = SweepFolder.choose(self.within / f"{reader.name}-{kind}", found.design)
+            else:
+                path = Path(tempfile.mkdtemp(prefix="neurosvm-"))
+            folder = SweepFolder.begin(path, found, kind, self.overwrite)
+            if self.out is None and self.within is None:
+                weakref.finalize(folder, shutil.rmtree, path, ignore_errors=True)
+            notes = found.notes
+            del found  # It holds the content of every data file.
+            return self._finish(folder, reader.catalogue, workers, notes)
+
+    def resume(self, folder: SweepFolder, catalogue: Catalogue) -> Sweep:
+        with conduct.hire(self.jobs, self.scheduler, len(conduct.unfinished(folder))) as workers:
+            return self._finish(folder, catalogue, workers, [])
+
+    def _finish(
+        self, folder: SweepFolder, catalogue: Catalogue, workers: conduct.Workers, notes: list[str]
+    ) -> Sweep:
+        if workers.client and not workers.client.nthreads():
+            notes = [*notes, "The scheduler has no workers yet. The points wait for one."]
+        if self.begun:
+            self.begun(folder, notes)
+        conduct.conduct(folder, catalogue, workers, self.progress)
+        done = Sweep(folder, catalogue)
+        done.write(self.out is not None if self.report is None else self.report)
+        return done
+
+
+def sweep(
+    scenario: Source,
+    *,
+    vary: Mapping[str, Any] | None = None,
+    cases: Mapping[str, Mapping[str, Any]] | None = None,
+    seeds: int | Sequence[int] | None = None,
+    wiring: Source | nx.MultiDiGraph | None = None,
+    set: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    plugins: Plugins = (),
+    **execution: Any,
+) -> Sweep:
+    """Run a scenario for every combination of cases, values and seeds.
+
+    `vary`, `cases` and `seeds` go before the scenario's `[sweep]`; the rest is as in `sim.load`.
+    `execution` may have `out`, `overwrite`, `jobs`, `scheduler`, `report` and `progress`. Without
+    `out` the folder lasts as long as the returned sweep, and has no report.
+    """
+    reader = Reader(scenario, Catalogue.gather(plugins))
+    fixed = reader.fixed(set, wiring=wiring, seed=seed)
+    grid = Grid.of(reader.document, fixed, vary or {}, cases, seeds)
+    return Execution(**execution).start(reader, grid, "sweep")
+
+
+def open_sweep(path: str | Path, *, plugins: Plugins = ()) -> Sweep:
+    """The sweep or comparison in a folder, as far as it has come."""
+    return Sweep(SweepFolder.open(Path(path)), Catalogue.gather(plugins))
+
+
+def resume_sweep(path: str | Path, *, plugins: Plugins = (), **execution: Any) -> Sweep:
+    """Finish an interrupted sweep or comparison from its folder alone."""
+    found = open_sweep(path, plugins=plugins)
+    return Execution(out=path, **execution).resume(found.folder, found.catalogue)

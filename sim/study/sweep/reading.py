@@ -1,0 +1,69 @@
+"""Reading a scenario once for each combination of a grid."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError
+from sim.study.catalogue import Catalogue
+from sim.study.overrides import override
+from sim.study.scenario import Source, Written, read_scenario, read_wiring
+from sim.study.sweep.grid import Change
+from sim.wiring.document import Document, Origin, extended, locate, read
+
+
+class Reader:
+    """A scenario's files, and what they come to with some keys changed."""
+
+    def __init__(self, source: Source, catalogue: Catalogue) -> None:
+        self._source, self.catalogue = source, catalogue
+        if isinstance(source, Mapping):
+            self.name, document = "scenario", Document.of(source, Origin("the scenario", Path()))
+        else:
+            path = locate(source, Path(), catalogue.scenarios, "scenario")
+            self.name, document = path.stem, read(path)
+        self.document = extended(document, catalogue.scenarios, "scenario")
+
+    def fixed(self, changes: Mapping[str, Any] | None, **more: Any) -> dict[str, Any]:
+        """The keys that every point has. Those of `[sweep]` itself are applied here and now."""
+        fixed = {key: value for key, value in more.items() if value is not None}
+        for key, value in (changes or {}).items():
+            if key.split(".")[0] == "sweep":
+                override(self.document.table, key, value)
+            else:
+                fixed.setdefault(key, value)
+        return fixed
+
+    def written(self, changes: Mapping[str, Change]) -> Written:
+        """Errors name the place where a key was changed, and its paths start from there."""
+        values = {key: change.value for key, change in changes.items()}
+        if "wiring" in changes:
+            values["wiring"] = self._located(changes["wiring"])
+        try:
+            written = read_scenario(self._source, self.catalogue, overrides=values)
+        except InputError as error:
+            blamed = [c for key, c in changes.items() if _related(key, error.key)]
+            if blamed and error.file.endswith("(--set)"):
+                raise InputError(error.problem, error.key, blamed[-1].origin.name) from None
+            raise
+        written.document.origins |= {key: change.origin for key, change in changes.items()}
+        return replace(written, name=self.name)
+
+    def wiring(self, changes: Mapping[str, Change]) -> dict[str, Any]:
+        """The table of the wiring, before the scenario's `[boxes]` and `[wires]` change it."""
+        own = Change(self.document.table.get("wiring"), self.document.origin("wiring"))
+        change = changes.get("wiring", own)
+        return read_wiring(change.value, self.catalogue, change.origin).table
+
+    def _located(self, wiring: Change) -> Any:
+        if not isinstance(wiring.value, str):
+            return wiring.value
+        try:
+            return locate(wiring.value, wiring.origin.folder, self.catalogue.wirings, "wiring")
+        except InputError as error:
+            raise InputError(error.problem, "wiring", wiring.origin.name) from None
+
+
+def _related(key: str, other: str) -> bool:
+    return f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.")
