@@ -41,8 +41,12 @@ from .errors import BoxError as BoxError
 from .errors import InputError as InputError
 from .errors import NeurosvmError as NeurosvmError
 from .errors import suggest as suggest
+from .report.excerpt import Events as Events
+from .report.excerpt import Excerpt as Excerpt
 from .report.figure import Figure as Figure
+from .report.figure import stack as stack
 from .report.style import PALETTE as PALETTE
+from .report.timeline import timeline as timeline
 from .settings import Settings as Settings
 from .settings import shared as shared
 from .study.model import Build as Build

@@ -46,3 +46,8 @@ class Recognition(sim.Model):
 
     def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         return summarise(context, phases)
+
+    def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        from components.recognition.figures import figures
+
+        return figures(run)

@@ -1,19 +1,29 @@
 """A run, as its folder holds it."""
 
 import json
+import logging
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sim.api.trace import Trace
+from sim.engine.time import MS, SECOND, format_duration
 from sim.errors import InputError, suggest
+from sim.report import account, excerpt, library, page
+from sim.report.diagram import diagram
+from sim.report.excerpt import Excerpt
 from sim.report.figure import Figures
+from sim.report.raster import raster
+from sim.report.timeline import timeline
 from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
+from sim.study.files import csv_cell
 from sim.study.folder import RunFolder
 from sim.study.plan import Plan, prepare
 from sim.study.scenario import read_scenario
+from sim.study.window import Time, Window, moment
+from sim.trace.events import arrow_text, no_events
 
 
 class Run:
@@ -21,6 +31,8 @@ class Run:
 
     def __init__(self, folder: RunFolder, catalogue: Catalogue, plan: Plan | None = None) -> None:
         self.folder, self.catalogue, self._plan = folder, catalogue, plan
+        self.window: tuple[int, int] | None = None
+        """The times, if any were chosen, whose single events the figures show."""
 
     @property
     def path(self) -> Path:
@@ -52,7 +64,15 @@ class Run:
             column_types=text, null_values=[""], strings_can_be_null=True
         )
         parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
-        return pyarrow.csv.read_csv(self.path / f"{name}.csv", None, parsing, options)
+        table = pyarrow.csv.read_csv(self.path / f"{name}.csv", None, parsing, options)
+        for column in text.keys() & set(table.column_names):
+            cells = table[column].to_pylist()
+            # Undo what keeps a spreadsheet from running text as a formula.
+            plain = {cell: cell[1:] for cell in set(cells) if cell and csv_cell(cell[1:]) == cell}
+            if plain:
+                restored = pyarrow.array([plain.get(cell, cell) for cell in cells])
+                table = table.set_column(table.column_names.index(column), column, restored)
+        return table
 
     def states(self) -> dict[str, dict[str, Any]]:
         """The attributes of every box at the end of the run."""
@@ -89,7 +109,84 @@ class Run:
         A model adds its own with `Model.figures(run)`, which returns a dict from each name to a
         function without arguments. That makes a `sim.Figure`, or None if there is nothing to show.
         """
-        return Figures(self.catalogue.models[self.summary["model"]].figures(self))
+        plan = self.plan()
+        everyone = {
+            "timeline": lambda: timeline(self.excerpts, plan.wiring),
+            "spikes": lambda: raster(self.excerpts),
+        }
+        own = plan.written.model.figures(self)
+        return Figures({**everyone, **own, "wiring": lambda: diagram(plan)})
+
+    def between(self, since: Time | None = None, until: Time | None = None) -> "Run":
+        """The same run, with figures that show this window. One end alone makes it 1 s long."""
+        if since is None and until is None:
+            return self
+        if until is None:
+            until = moment(since or 0, "from") + SECOND
+        if since is None:
+            since = max(moment(until, "to") - SECOND, 0)
+        window = Window.of(self.trace.history, since, until)
+        if window.until - window.since > excerpt.LONGEST:
+            problem = f"a figure shows at most {format_duration(excerpt.LONGEST)}."
+            raise InputError(f"{problem} Narrow the window.", "to")
+        run = Run(self.folder, self.catalogue, self.plan())
+        run.window = window.since, window.until
+        run.excerpts  # noqa: B018 (a replay that fails must fail here, not in one figure)
+        return run
+
+    @cached_property
+    def excerpts(self) -> list[Excerpt]:
+        """Every event of the chosen window, or else of the first cycles of some phases."""
+        if self.window:
+            return [self.excerpt(*self.window)]
+        first = min(self.plan().written.settings.trace.first or 500 * MS, 5 * SECOND)
+        spans = {
+            n: self.trace.history.phase(n) for n in excerpt.some_phases(self.summary["phases"])
+        }
+        return [
+            self.excerpt(start, min(start + first, stop), name)
+            for name, (start, stop) in spans.items()
+            if start < stop
+        ]
+
+    def excerpt(self, since: int, until: int, name: str = "") -> Excerpt:
+        """Every event between two times, in nanoseconds, for a figure."""
+        trace = self.trace
+        phase = trace.history.stretch_at(since).phase
+        circuit = next(stage.circuit for stage in self.plan().stages if stage.name == phase)
+        name = name or f"{phase}, from {format_duration(since)}"
+        return Excerpt(name, since, until, circuit, trace.events(since, until))
+
+    def samples(self) -> Any:
+        """The stored samples of the boxes' state, as an Arrow table."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        (sample,) = arrow_text(["sample"])
+        tables = Window.of(self.trace.history).stored()
+        return pa.concat_tables(
+            [no_events(), *(t.filter(pc.equal(t["kind"], sample)) for t in tables)]
+        )
+
+    def report(
+        self, since: Time | None = None, until: Time | None = None, out: str | Path | None = None
+    ) -> Path:
+        """Write `report.html`, or `out`, with the single events of this window or the usual."""
+        library.fetch()
+        figures, path = self.between(since, until).figures, Path(out or self.path / "report.html")
+        return page.write_page(path, **account.headline(self.summary), figures=figures)
+
+    def try_report(self) -> None:
+        """Write the report. If that fails, say so and leave the results as they are."""
+        try:
+            self.report()
+        except Exception as error:
+            problem = "The results are whole, but report.html could not be written: %s"
+            logging.getLogger("neurosvm").warning(problem, error)
+
+    def _repr_html_(self) -> str:
+        text = account.headline(self.summary)
+        return page.render("notebook.html", **text, page=page.page(**text, figures=self.figures))
 
 
 def open_run(path: str | Path, *, plugins: Iterable[str | Path] = ()) -> Run:

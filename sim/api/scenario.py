@@ -10,6 +10,7 @@ from typing import Any
 import networkx as nx
 
 from sim.api.run import Run
+from sim.report import library
 from sim.study.catalogue import Catalogue
 from sim.study.execute import execute
 from sim.study.folder import RunFolder
@@ -51,14 +52,22 @@ class Scenario:
         progress: Progress | None = None,
         report: bool | None = None,
     ) -> Run:
-        """Simulate into the folder `out`, or into one that lasts as long as the returned run."""
-        plan = self.plan()
+        """Simulate into the folder `out`, or into one that lasts as long as the returned run.
+
+        `report` says whether to write `report.html`; by default it is written if `out` is given.
+        """
+        plan, report = self.plan(), out is not None if report is None else report
         path = Path(tempfile.mkdtemp(prefix="neurosvm-") if out is None else out)
         folder = RunFolder.create(path, plan, overwrite)
         if out is None:
             weakref.finalize(folder, shutil.rmtree, path, ignore_errors=True)
+        if report:
+            library.fetch()
         execute(plan, folder, progress)
-        return Run(folder, plan.written.catalogue)
+        run = Run(folder, plan.written.catalogue, plan)
+        if report:
+            run.try_report()
+        return run
 
 
 def load(

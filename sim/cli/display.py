@@ -1,10 +1,9 @@
 """What the terminal shows of a run. Users' text is never read as markup."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -14,6 +13,7 @@ from rich.table import Table
 
 from sim.api.run import Run
 from sim.engine.time import SECOND, format_duration
+from sim.report import account
 from sim.study.runner import Progress
 
 
@@ -81,17 +81,7 @@ def summary(run: Run, as_json: bool) -> None:
     for warning in found["warnings"]:
         say(warning, "yellow", stderr=as_json)
     for verdict in found["expectations"]:
-        say(_verdict(verdict), "green" if verdict["passed"] else "bold red", stderr=as_json)
-    simulated = format_duration(round(found["simulated_seconds"] * 1000) * SECOND // 1000)
-    took = f"Simulated {simulated} on {found['wiring']} in {found['wall_seconds']:.1f} s."
-    say(f"{took} Results are in {run.path}", stderr=as_json)
-
-
-def _verdict(verdict: Mapping[str, Any]) -> str:
-    bounds = [
-        f"{k.replace('_', ' ')} {verdict[k]:g}" for k in ("at_least", "at_most") if k in verdict
-    ]
-    value = "has no value" if verdict["value"] is None else f"is {verdict['value']:.4g}"
-    where = f" in {verdict['phase']}" if "phase" in verdict else ""
-    outcome = "Passed" if verdict["passed"] else "FAILED"
-    return f"{outcome}: {verdict['metric']}{where} {value}; expected {' and '.join(bounds)}."
+        say(account.verdict(verdict), "green" if verdict["passed"] else "bold red", stderr=as_json)
+    say(f"{account.effort(found)} Results are in {run.path}", stderr=as_json)
+    if (report := run.path / "report.html").is_file():
+        say(f"Open {report} in a browser to see the run.", stderr=as_json)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sim.cli import compare, library, resume, run, sweep
+from sim.cli import compare, library, report, resume, run, sweep
 from sim.errors import NeurosvmError
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command("compare")(compare.compare)
 app.command("resume")(resume.resume)
 app.command("list")(library.list_bundled)
 app.command("new")(library.new)
+app.command("report")(report.report)
+app.command("figure")(report.figure)
 
 
 def main() -> None:

@@ -1,8 +1,9 @@
 """A figure, defined once for the page, the notebook and the paper."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.errors import InputError, suggest
@@ -10,6 +11,7 @@ from sim.report.style import CONFIG
 
 WIDTH = 640
 """The width of a figure in pixels, where none is asked for."""
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,23 @@ class Figure:
     svg: str | None = None
     wide: bool = False
     """Whether it needs the whole width of a page."""
+    views: str | None = None
+    """A column of text whose values, such as phases, are drawn one at a time. A page offers the
+    choice; elsewhere the first is drawn, unless `view` picks another."""
+
+    def view_names(self) -> list[str]:
+        return list(dict.fromkeys(self.columns[self.views])) if self.views else []
+
+    def view(self, name: str | None = None) -> "Figure":
+        """The figure with the rows of one view alone, by default the first."""
+        names = self.view_names()
+        if name is not None and name not in names:
+            raise InputError(f'the figure has no view "{name}". {suggest(name, names)}', "--view")
+        if len(names) < 2 or self.views is None:
+            return self
+        table, name = self.table(), names[0] if name is None else name
+        rows = [row for row, view in enumerate(table[self.views]) if view == name]
+        return replace(self, columns={k: [v[row] for row in rows] for k, v in table.items()})
 
     def table(self) -> dict[str, list[Any]]:
         """The columns as lists of plain values."""
@@ -58,10 +77,11 @@ class Figure:
             return self.svg
         import vl_convert
 
-        table = self.table()
+        table = self.view().table()
         rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
         spec = self.spec(width) | {"datasets": {"data": rows}}
-        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        return _NOT_XML.sub("\ufffd", svg)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -97,6 +117,21 @@ class Figures(Mapping[str, Figure]):
         if name in self.makers and name not in self._made:
             self._made[name] = self.makers[name]()
         return self._made.get(name)
+
+
+def stack(parts: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """Columns made of parts, one below the other. A single value holds for all of its part."""
+    columns: dict[str, list[Any]] = {}
+    for part in parts:
+        many = {name: _plain(v) for name, v in part.items() if _is_column(v)}
+        length = len(next(iter(many.values()))) if many else 1
+        for name, value in part.items():
+            columns.setdefault(name, []).extend(many[name] if name in many else [value] * length)
+    return columns
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
 
 
 class NoFigureError(InputError, KeyError):

@@ -2,12 +2,18 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from sim.report.figure import Figure
+from sim.report import library
+from sim.report.figure import Figure, Figures
 from sim.study.files import write_whole
 from sim.study.model import Overview
+
+MOST_BYTES = 7_500_000
+"""For figures. With Vega and the text, a page stays under 10 MB."""
+_MOST_WARNINGS = 100
 
 
 def write_page(
@@ -17,13 +23,79 @@ def write_page(
     warnings: Sequence[str] = (),
     figures: Mapping[str, Figure] = {},
     lines: Sequence[str] = (),
+    footer: str = "",
 ) -> Path:
     """Write a page of tables of text, warnings and figures by name; `lines` go under the title.
 
-    All text is shown as text. A figure that fails becomes a warning.
+    All text is shown as text. A figure that fails or does not fit becomes a warning.
     """
-    parts = [f"<h1>{escape(title)}</h1>", *(f"<p>{escape(t)}</p>" for t in [*lines, *warnings])]
-    parts += [f"<pre>{escape(json.dumps(table.rows))}</pre>" for table in tables]
-    parts += [figure.to_svg() for figure in figures.values()]
-    write_whole(path, ('<!doctype html><meta charset="utf-8">' + "\n".join(parts)).encode())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(
+        path, page(title, tables, warnings, figures, lines, footer).encode(errors="replace")
+    )
     return path
+
+
+def page(
+    title: str,
+    tables: Iterable[Overview] = (),
+    warnings: Sequence[str] = (),
+    figures: Mapping[str, Figure] = {},
+    lines: Sequence[str] = (),
+    footer: str = "",
+) -> str:
+    script = library.fetch()
+    shown, problems = _panels(figures)
+    return render(
+        "page.html",
+        title=title,
+        lines=[line for line in lines if line],
+        tables=list(tables),
+        warnings=[*warnings[:_MOST_WARNINGS], *problems],
+        panels=shown,
+        footer=footer,
+        vega=script.result() if any(panel["chart"] for panel in shown) else "",
+    )
+
+
+def render(template: str, **values: Any) -> str:
+    return str(_templates().get_template(template).render(values))
+
+
+def _panels(figures: Mapping[str, Figure]) -> tuple[list[dict[str, Any]], list[str]]:
+    panels, problems = [], []
+    for name in figures.makers if isinstance(figures, Figures) else figures:
+        try:
+            if figure := (figures.make(name) if isinstance(figures, Figures) else figures[name]):
+                chart = "" if figure.svg else _json(figure)
+                size = len(chart) + len((figure.svg or "").encode())
+                panels.append({"name": name, "figure": figure, "chart": chart, "size": size})
+        except Exception as error:
+            problems.append(f'The figure "{name}" failed: {type(error).__name__}: {error}')
+    while sum(panel["size"] for panel in panels) > MOST_BYTES:
+        panels.remove(largest := max(panels, key=lambda panel: panel["size"]))
+        problems.append(f'The figure "{largest["name"]}" is too large for this page.')
+    return panels, problems
+
+
+def _json(figure: Figure) -> str:
+    """With no "<" in it, no text can end the element that holds it."""
+    columns = {name: _packed(column) for name, column in figure.table().items()}
+    chart = {"spec": figure.spec(), "columns": columns, "views": figure.views}
+    return json.dumps(chart, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def _packed(column: list[Any]) -> dict[str, list[Any]]:
+    """A column that repeats itself gives each value once."""
+    places = {value: place for place, value in enumerate(dict.fromkeys(column))}
+    if 2 * len(places) > len(column):
+        return {"values": column}
+    return {"values": list(places), "places": [places[value] for value in column]}
+
+
+@cache
+def _templates() -> Any:
+    import jinja2
+
+    loader = jinja2.PackageLoader("sim.report")
+    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)

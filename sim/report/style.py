@@ -5,7 +5,7 @@ PALETTE += ["#6b4c9a", "#8c6d31", "#444444", "#a0a0a0"]
 """Ten colours, of which the first six are Okabe and Ito's for colour-blind readers."""
 
 INK = "#22272e"
-_GREY = "#59636e"
+MUTED = "#59636e"
 _TEXT = {"labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal"}
 _TEXT |= {"labelColor": INK, "titleColor": INK}
 
@@ -13,7 +13,7 @@ CONFIG = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "background": "white",
     "view": {"stroke": None},
-    "axis": {**_TEXT, "grid": False, "domainColor": _GREY, "tickColor": _GREY, "tickSize": 4},
+    "axis": {**_TEXT, "grid": False, "domainColor": MUTED, "tickColor": MUTED, "tickSize": 4},
     "legend": {**_TEXT, "orient": "top", "titleOrient": "left", "offset": 8, "symbolOpacity": 1},
     "range": {"category": PALETTE},
     "mark": {"color": PALETTE[0]},

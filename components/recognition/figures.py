@@ -1,0 +1,69 @@
+"""The figures of a recognition run, by name."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import sim
+from components.recognition import figures_answers as answers
+from components.recognition import figures_sleep as sleep
+from components.recognition.figures_boundary import boundary
+from components.recognition.figures_ramp import ramp
+from components.world.signals import PATTERN
+
+_COLOURS = {
+    "sensed": sim.PALETTE[5],
+    "dream": sim.PALETTE[3],
+    "burst": sim.PALETTE[1],
+    "refractory": sim.PALETTE[2],
+}
+_SEARCHED = 3600 * sim.SECOND
+
+
+def figures(run: sim.Run) -> dict[str, Callable[[], sim.Figure | None]]:
+    history = cache(partial(sleep.history, run))
+    return {
+        "timeline": partial(timeline, run),
+        "weights": lambda: sleep.weights(run, history()),
+        "convergence": lambda: sleep.convergence(run, history()),
+        "days": partial(answers.days, run),
+        "memories": partial(answers.memories, run),
+        "ramp": partial(ramp, run),
+        "confusion": partial(answers.confusion, run),
+        "boundary": partial(boundary, run),
+        "bursts": partial(answers.bursts, run),
+    }
+
+
+def timeline(run: sim.Run) -> sim.Figure | None:
+    """It opens on a dream, if the run has one."""
+    excerpts = sorted(run.excerpts, key=lambda excerpt: not _dreams(excerpt))
+    if not run.window and not any(map(_dreams, excerpts)):
+        excerpts = [*_first_dream(run), *excerpts]
+    return sim.timeline(excerpts, run.plan().wiring, _COLOURS, lasting=("burst", "refractory"))
+
+
+def _pattern_wires(circuit: sim.Circuit) -> list[str]:
+    return [
+        name
+        for name, wire in circuit.wires.items()
+        if circuit.boxes[wire.source].cls.outputs()[wire.output].signal == PATTERN
+    ]
+
+
+def _dreams(excerpt: sim.Excerpt) -> bool:
+    found = (excerpt.messages(wire) for wire in _pattern_wires(excerpt.circuit))
+    return any((messages.text == "dream").any() for messages in found)
+
+
+def _first_dream(run: sim.Run) -> list[sim.Excerpt]:
+    """A life begins awake, and a slow clock dreams late, so the dream is found by replay."""
+    stages = [stage for stage in run.plan().stages if stage.settings.do in ("sleep", "live")]
+    if not stages:
+        return []
+    phase, wires = stages[0].name, _pattern_wires(stages[0].circuit)
+    start, stop = run.trace.history.phase(phase)
+    for table in run.trace.stream(start, min(stop, start + _SEARCHED), wires=wires):
+        if "dream" in (texts := table["text"].to_pylist()):
+            since = max(start, table["time"][texts.index("dream")].as_py() - 100 * sim.MS)
+            return [run.excerpt(since, min(stop, since + 500 * sim.MS))]
+    return []

@@ -1,0 +1,146 @@
+"""Figures of what the machine answered: by class, by day, and by the bursts that it spent."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import sim
+
+_MOST_TESTS, _MOST_NUMBERED = 8, 12
+_UNDECIDED = "(no decision)"
+
+
+def confusion(run: sim.Run) -> sim.Figure | None:
+    task = run.plan().build.context.task
+    tests = [name for name, phase in run.summary["phases"].items() if phase["do"] == "test"]
+    class_of = dict(zip(task.labels, task.class_of.tolist(), strict=True))
+    names = {label: task.classes[place] for label, place in class_of.items() if place >= 0}
+    answers = run.table("predictions").select(["phase", "label", "predicted"]).to_pydict()
+    counts: dict[str, Counter[tuple[str, str]]] = {n: Counter() for n in tests[::-1][:_MOST_TESTS]}
+    for phase, label, predicted in zip(*answers.values(), strict=True):
+        if phase in counts and label in names:
+            counts[phase][names[label], predicted or _UNDECIDED] += 1
+    cells = []
+    for phase, counted in counts.items():
+        totals = Counter(true for true, _ in counted.elements())
+        for (true, predicted), count in sorted(counted.items()):
+            cell = {"view": phase, "class": true, "predicted": predicted, "count": count}
+            cells.append(cell | {"share": count / totals[true]})
+    if not cells:
+        return None
+    columns = sim.stack(cells)
+    caption = "Test decisions by true and predicted class, shaded by their share of the true class."
+    draw = partial(
+        _draw_confusion, classes=task.classes, undecided=_UNDECIDED in columns["predicted"]
+    )
+    return sim.Figure("Confusion matrix", caption, columns, draw, views="view")
+
+
+def days(run: sim.Run) -> sim.Figure | None:
+    series = {"day_accuracy": "through the day", "morning_accuracy": "quiz after the night"}
+    columns = _by_day(run, series, "accuracy")
+    caption = "Accuracy on the rows met each day, and on test rows the morning after."
+    draw = partial(_draw_days, field="accuracy", form=".0%")
+    return sim.Figure("Learning day by day", caption, columns, draw) if columns else None
+
+
+def memories(run: sim.Run) -> sim.Figure | None:
+    series = {"stored": "stored after the night", "surprises": "surprises in the day"}
+    columns = _by_day(run, series, "patterns")
+    caption = "The patterns imprinted each day, and all those that are stored the morning after."
+    draw = partial(_draw_days, field="patterns", form=",~f")
+    return sim.Figure("Memories day by day", caption, columns, draw) if columns else None
+
+
+def bursts(run: sim.Run) -> sim.Figure | None:
+    series = {"accuracy": "accuracy", "agreement": "agreement with the exact SVM"}
+    points = [
+        {"phase": name, "bursts": phase["bursts"], "series": title, "share": phase[key]}
+        for name, phase in run.summary["phases"].items()
+        for key, title in series.items()
+        if phase["do"] == "test" and phase.get("bursts") and phase.get(key) is not None
+    ]
+    if len({point["bursts"] for point in points}) < 2:
+        return None
+    caption = "Each test's result against the mean number of bursts that a decision added up."
+    return sim.Figure("Accuracy against bursts", caption, sim.stack(points), _draw_bursts)
+
+
+def _by_day(run: sim.Run, series: Mapping[str, str], field: str) -> dict[str, list[Any]]:
+    """Days count on from one `live` phase to the next."""
+    points, before = [], 0
+    for name, phase in run.summary["phases"].items():
+        if phase["do"] == "live":
+            curve = phase["days"]
+            points += [
+                {"phase": name, "day": before + day, "series": title, field: value}
+                for key, title in series.items()
+                for day, value in zip(curve["day"], curve[key], strict=True)
+                if value is not None
+            ]
+            before += len(curve["day"])
+    return sim.stack(points)
+
+
+def _draw_confusion(chart: Any, classes: tuple[str, ...], undecided: bool) -> Any:
+    import altair as alt
+
+    answers, few = [*classes, *[_UNDECIDED] * undecided], len(classes) <= _MOST_NUMBERED
+    slant = 0 if len(answers) * max(map(len, answers)) < 50 else -40
+    axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelLimit": 90}
+    axis["labelOverlap"] = not few
+    cells = chart.encode(
+        x=alt.X("predicted:N").scale(domain=answers).axis(labelAngle=slant, **axis),
+        y=alt.Y("class:N", title="true class").scale(domain=list(classes)).axis(**axis),
+        tooltip=["class:N", "predicted:N", "count:Q", alt.Tooltip("share:Q", format=".1%")],
+    )
+    shade = alt.Color("share:Q", legend=None)
+    shade = shade.scale(
+        type="sqrt", domain=[0, 1], range=["#f6f9fc", sim.PALETTE[0]], interpolate="lab"
+    )
+    ink = alt.when("datum.share > 0.5").then(alt.value("white")).otherwise(alt.value("black"))
+    squares = cells.mark_rect(stroke="white", strokeWidth=1 if few else 0).encode(color=shade)
+    return squares + cells.mark_text().encode(text="count:Q", color=ink) if few else squares
+
+
+def _series() -> dict[str, Any]:
+    import altair as alt
+
+    same = {"title": None, "sort": None}
+    return {"color": alt.Color("series:N", **same), "shape": alt.Shape("series:N", **same)}
+
+
+def _curves(chart: Any) -> Any:
+    series = _series()
+    points = chart.mark_point(filled=True, opacity=1).encode(**series)
+    return chart.mark_line().encode(color=series["color"]) + points
+
+
+def _draw_days(chart: Any, field: str, form: str) -> Any:
+    import altair as alt
+
+    return _curves(
+        chart.encode(
+            x=alt.X("day:Q")
+            .scale(zero=False, nice=False, padding=8)
+            .axis(tickMinStep=1, format="d"),
+            y=alt.Y(f"{field}:Q").scale(zero=field == "patterns").axis(format=form, tickCount=5),
+            tooltip=["phase:N", "day:Q", "series:N", alt.Tooltip(f"{field}:Q", format=form)],
+        )
+    )
+
+
+def _draw_bursts(chart: Any) -> Any:
+    import altair as alt
+
+    x = alt.X("bursts:Q", title="bursts to a decision").scale(type="log", nice=False, padding=8)
+    return _curves(
+        chart.encode(
+            x=x,
+            y=alt.Y("share:Q", title="share of decisions")
+            .scale(zero=False)
+            .axis(format=".1~%", tickCount=5),
+            tooltip=["phase:N", "bursts:Q", "series:N", alt.Tooltip("share:Q", format=".1%")],
+        )
+    )

@@ -1,0 +1,132 @@
+"""The decision boundary of a machine with two features."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import sim
+from components.recognition import judge
+from components.recognition.figures_style import class_colour
+from components.recognition.task import Task
+from components.recognition.tuning import kernel_of
+from components.svm.exact import Solution
+from components.svm.patterns import Pairing
+
+_FINEST, _COARSEST = 180, 60
+_KERNEL_VALUES, _VOTES = 3e7, 2e5
+"""What one grid may cost."""
+_MOST_POINTS, _MOST_JUDGED = 1_200, 3_000
+
+
+def boundary(run: sim.Run) -> sim.Figure | None:
+    plan = run.plan()
+    context, circuit = plan.build.context, plan.stages[-1].circuit
+    task = context.task
+    if task.x.shape[1] != 2:
+        return None
+    states, kernel = run.states(), kernel_of(circuit, context.parameters)
+    found = judge.recognisers(judge.stores(states), kernel, context.biased)
+    found = {pairing: each for pairing, each in found.items() if each.alpha.any()}
+    if not found:
+        return None
+    biases = _biases(states, circuit)
+    machine = {p: Solution(r.problem, r.alpha, biases.get(p, 0.0), 0.0) for p, r in found.items()}
+    stored = np.unique(np.concatenate([each.patterns.ids for each in found.values()]))
+    support = np.concatenate([each.patterns.ids[each.alpha > 0] for each in found.values()])
+    exact = {}
+    if len(stored) <= _MOST_JUDGED:
+        exact = judge.Judge().solve_all({pairing: r.problem for pairing, r in found.items()})
+
+    affordable = min(_KERNEL_VALUES / len(support), _VOTES / len(found)) ** 0.5
+    grid = _Grid(task, stored, int(np.clip(affordable, _COARSEST, _FINEST)))
+    parts = [grid.regions(machine), *([grid.edges(exact)] if exact else [])]
+    shown = stored[:: -(-len(stored) // _MOST_POINTS)]
+    x, y = (task.x[shown] * task.spread + task.mean).T
+    marks = np.where(np.isin(shown, support), "support vector", "weight zero")
+    parts.append(_part(marks, [task.classes[c] for c in task.class_of[shown]], x, y))
+    caption = "The class that the final weights give each point, with the stored patterns"
+    caption += ", filled if they are support vectors"
+    caption += ", and the exact SVM's boundary as a line." if exact else "."
+    return sim.Figure("Decision boundary", caption, sim.stack(parts), partial(_draw, task=task))
+
+
+class _Grid:
+    """Square cells around the stored patterns. What it gives out is in the data's own units."""
+
+    def __init__(self, task: Task, stored: sim.Ints, cells: int) -> None:
+        self._task, self._cells = task, cells
+        low, high = task.x[stored].min(axis=0), task.x[stored].max(axis=0)
+        margin = np.where(high > low, (high - low) * 0.08, 1.0)
+        edges = np.linspace(low - margin, high + margin, cells + 1)
+        centres = (edges[1:] + edges[:-1]) / 2
+        self._inputs = np.stack(np.meshgrid(*centres.T), axis=-1).reshape(-1, 2)
+        self._x, self._y = (edges * task.spread + task.mean).T
+
+    def regions(self, solutions: dict[Pairing, Solution]) -> dict[str, Any]:
+        """A rectangle for each run of cells of one class in a row."""
+        classes = self._classes(solutions)
+        row, first = np.nonzero(np.diff(classes, prepend=-1))
+        last = np.nonzero(np.diff(classes, append=-1))[1]
+        names = [self._task.classes[label] for label in classes[row, first]]
+        return _part(
+            "region", names, self._x[first], self._y[row], self._x[last + 1], self._y[row + 1]
+        )
+
+    def edges(self, solutions: dict[Pairing, Solution]) -> dict[str, Any]:
+        """The sides that cells of different classes share."""
+        classes, x, y = self._classes(solutions), self._x, self._y
+        row, left = np.nonzero(np.diff(classes, axis=1))
+        below, column = np.nonzero(np.diff(classes, axis=0))
+        upright = x[left + 1], y[row], x[left + 1], y[row + 1]
+        level = x[column], y[below + 1], x[column + 1], y[below + 1]
+        return _part("exact", None, *map(np.concatenate, zip(upright, level, strict=True)))
+
+    def _classes(self, solutions: dict[Pairing, Solution]) -> sim.Ints:
+        return judge.classify(solutions, self._inputs).reshape(self._cells, self._cells)
+
+
+def _part(mark: Any, names: Any, x: Any, y: Any, x2: Any = None, y2: Any = None) -> dict[str, Any]:
+    return {"mark": mark, "class": names, "x": x, "y": y, "x2": x2, "y2": y2}
+
+
+def _biases(states: dict[str, dict[str, Any]], circuit: sim.Circuit) -> dict[Pairing, float]:
+    return {
+        pairing: dreams.bias_and_margin(circuit.boxes[box].settings.bias)[0]
+        for box, state in states.items()
+        for pairing, dreams in state.get("dreams", {}).items()
+    }
+
+
+def _draw(chart: Any, task: Task) -> Any:
+    import altair as alt
+
+    scale, colour = {"zero": False, "nice": False}, class_colour(task)
+    placed = chart.encode(
+        x=alt.X("x:Q", title=task.features[0], scale=scale).axis(tickCount=6, titleLimit=280),
+        y=alt.Y("y:Q", title=task.features[1], scale=scale).axis(tickCount=6, titleLimit=280),
+    )
+
+    def marked(mark: str) -> Any:
+        return placed.transform_filter(alt.datum.mark == mark)
+
+    # Opaque cells under one white veil show no seams, as translucent ones would.
+    regions = marked("region").mark_rect(strokeWidth=0.8, aria=False)
+    regions = regions.encode(
+        x2="x2:Q",
+        y2="y2:Q",
+        fill=colour.to_dict(validate=False),
+        stroke=colour.legend(None).to_dict(validate=False),
+    )
+    veil = marked("region").transform_aggregate(x="min(x)", y="min(y)", x2="max(x2)", y2="max(y2)")
+    veil = veil.mark_rect(color="white", opacity=0.82, stroke="white").encode(x2="x2:Q", y2="y2:Q")
+    exact = marked("exact").mark_rule(color="#22272e", strokeCap="round", aria=False)
+    dots = {"size": 24, "strokeWidth": 1, "opacity": 1, "aria": False}
+    layers = alt.layer(
+        regions,
+        veil,
+        exact.encode(x2="x2:Q", y2="y2:Q"),
+        marked("weight zero").mark_point(**dots).encode(color=colour.legend(None)),
+        marked("support vector").mark_circle(**dots).encode(color=colour.legend(None)),
+    )
+    return layers.properties(height=280)

@@ -1,0 +1,188 @@
+"""What sleep does: the weights over time, and how near they come to the exact SVM's."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import sim
+from components.recognition.figures_style import class_colour
+from components.recognition.task import Task
+from components.recognition.tuning import kernel_of
+from components.svm.kernels import KernelSettings
+from components.svm.patterns import Pairing
+
+_MOST_PAIRINGS, _MOST_NIGHTS, _MOST_TIMES, _MOST_LINES, _MOST_POINTS = 6, 8, 150, 120, 24_000
+_BLOCK = 4_000_000
+_UNITS = {"d": 86_400, "h": 3_600, "min": 60, "s": 1}
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One pairing's sampled weights: a row for each time and a column for each pattern."""
+
+    times: sim.Ints
+    ids: sim.Ints
+    alpha: sim.Floats
+    """NaN while a pattern is not stored."""
+
+    def between(self, start: int, end: int) -> "History":
+        """Some of the samples from `start` to `end`, both included: the first few and the last."""
+        rows = np.flatnonzero((start <= self.times) & (self.times <= end))
+        if len(rows) > _MOST_TIMES:
+            rows = np.union1d(rows[:10], _spread(rows, _MOST_TIMES))
+        stored = ~np.isnan(self.alpha[rows]).all(axis=0)
+        return History(self.times[rows], self.ids[stored], self.alpha[rows][:, stored])
+
+
+def history(run: sim.Run) -> dict[Pairing, History]:
+    samples = run.samples()
+    events = samples["event"].combine_chunks().dictionary_encode()
+    codes = events.indices.to_numpy()
+    time, key, value = (samples[name].to_numpy() for name in ("time", "key", "value"))
+    found = {}
+    for code, event in enumerate(events.dictionary.to_pylist()):
+        if event.startswith("alpha "):
+            rows = codes == code
+            times, row = np.unique(time[rows], return_inverse=True)
+            ids, column = np.unique(key[rows], return_inverse=True)
+            alpha = np.full((len(times), len(ids)), np.nan)
+            alpha[row, column] = value[rows]
+            positive, negative = map(int, event.removeprefix("alpha ").split(":"))
+            found[positive, negative] = History(times, ids, alpha)
+    return dict(sorted(found.items()))
+
+
+def weights(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | None:
+    task, nights = run.plan().build.context.task, _spans(run, "sleep", "live")
+    if not nights:
+        return None
+    start, end = min(nights.values())[0], max(nights.values())[1]
+    learnt = {pairing: whole.between(start, end) for pairing, whole in histories.items()}
+    learnt = {pairing: each for pairing, each in learnt.items() if len(each.times) > 1}
+    shown, parts = list(learnt.items())[:_MOST_PAIRINGS], []
+    for pairing, each in shown:
+        room = min(_MOST_LINES, _MOST_POINTS // len(shown) // len(each.times))
+        for column in _spread(np.arange(len(each.ids)), room):
+            stored, pattern = ~np.isnan(each.alpha[:, column]), each.ids[column]
+            parts.append(
+                {
+                    "view": " against ".join(task.classes[label] for label in pairing),
+                    "seconds": (each.times[stored] - start) / sim.SECOND,
+                    "pattern": int(pattern),
+                    "row": task.rows[pattern],
+                    "class": task.classes[task.class_of[pattern]],
+                    "alpha": each.alpha[stored, column],
+                }
+            )
+    if not parts:
+        return None
+    which = "each stored pattern"
+    if len(parts) < sum(len(each.ids) for _, each in shown):
+        which = "an even sample of the stored patterns"
+    if len(shown) < len(learnt):
+        which += f", in {len(shown)} of {len(learnt)} pairings"
+    caption = f"The weight α of {which}: those that end above zero are the support vectors."
+    one_night = list(nights) == list(_spans(run, "sleep")) and len(nights) == 1
+    draw = partial(_draw_weights, task=task, length=end - start, one_night=one_night)
+    views = "view" if len(task.classes) > 2 else None
+    return sim.Figure("Weights through sleep", caption, sim.stack(parts), draw, views=views)
+
+
+def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | None:
+    plan, nights = run.plan(), _spans(run, "sleep")
+    context, circuits = plan.build.context, {stage.name: stage.circuit for stage in plan.stages}
+    parts, longest = [], 0
+    for name in _spread(np.array(list(nights), object), _MOST_NIGHTS):
+        (start, end), best = nights[name], run.summary["phases"][name].get("exact_objective")
+        during = {pairing: whole.between(start, end) for pairing, whole in histories.items()}
+        during = {pairing: each for pairing, each in during.items() if end in each.times}
+        if not best or not during:
+            continue
+        kernel = kernel_of(circuits[name], context.parameters)
+        times = np.array(sorted(set.intersection(*(set(h.times) for h in during.values()))))
+        reached = sum(
+            _objectives(context.task, kernel, pairing, each)[np.isin(each.times, times)]
+            for pairing, each in during.items()
+        )
+        part = {"phase": name, "seconds": (times - start) / sim.SECOND, "objective": reached}
+        parts.append(part | {"exact_objective": best, "gap": (reached - best) / abs(best)})
+        longest = max(longest, end - start)
+    columns = sim.stack(parts)
+    if sum(gap > 0 for gap in columns.get("gap", ())) < 2:
+        return None
+    caption = "How far the objective α'Qα lies above the exact SVM's minimum, as a share of it."
+    draw = partial(_draw_convergence, length=longest, several=len(parts) > 1)
+    return sim.Figure("Convergence", caption, columns, draw)
+
+
+def _objectives(task: Task, kernel: KernelSettings, pairing: Pairing, past: History) -> sim.Floats:
+    """α'Qα at every time, for the price of one kernel matrix."""
+    x, y = task.x[past.ids], np.where(task.class_of[past.ids] == pairing[0], 1.0, -1.0)
+    signed, found = np.nan_to_num(past.alpha) * y, np.zeros(len(past.times))
+    step = max(_BLOCK // len(x), 1)
+    for first in range(0, len(x), step):
+        block = slice(first, first + step)
+        found += (signed[:, block] * (signed @ kernel.gram(x, x[block]))).sum(axis=1)
+    return found
+
+
+def _spans(run: sim.Run, *kinds: str) -> dict[str, tuple[int, int]]:
+    """When each phase of these kinds starts and ends."""
+    past = run.trace.history
+    names = [name for name, phase in run.summary["phases"].items() if phase["do"] in kinds]
+    spans = {name: past.phase(name) for name in names}
+    return {name: (start, min(stop, past.position.now)) for name, (start, stop) in spans.items()}
+
+
+def _spread(items: Any, most: int) -> Any:
+    """At most so many of the items, evenly spaced, with the first and the last."""
+    return items[np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
+
+
+def _time_asleep(length: int) -> Any:
+    """Learning slows as it goes, so the axis is logarithmic from one second on."""
+    import altair as alt
+
+    ticks = [0, 1, 10, 60, 600, 3_600, 8 * 3_600, 4 * 86_400]
+    label = "datum.value + ' s'"
+    for unit, size in list(_UNITS.items())[-2::-1]:
+        label = f"datum.value >= {size} ? datum.value / {size} + ' {unit}' : {label}"
+    x = alt.X("seconds:Q", title="time asleep").axis(values=ticks, labelExpr=label)
+    return x.scale(type="symlog", domain=[0, length / sim.SECOND], nice=False)
+
+
+def _draw_weights(chart: Any, task: Task, length: int, one_night: bool) -> Any:
+    import altair as alt
+
+    x = _time_asleep(length)
+    if not one_night:
+        unit = next((u for u, size in _UNITS.items() if length >= 3 * size * sim.SECOND), "s")
+        chart = chart.transform_calculate(time=f"datum.seconds / {_UNITS[unit]}")
+        x = alt.X("time:Q", title=f"time since learning began ({unit})").scale(nice=False)
+    return chart.mark_line(strokeWidth=0.8, opacity=0.55, aria=False).encode(
+        x=x,
+        y=alt.Y("alpha:Q", title="weight α").axis(tickCount=5),
+        color=class_colour(task),
+        detail="pattern:N",
+        tooltip=["row:N", "class:N"],
+    )
+
+
+def _draw_convergence(chart: Any, length: int, several: bool) -> Any:
+    import altair as alt
+
+    label = "format(datum.value, '.6~%')"
+    powers = [10.0**power for power in range(-8, 9)]
+    y = alt.Y("gap:Q", title="objective gap").scale(type="log")
+    return (
+        chart.transform_filter("datum.gap > 0")
+        .mark_line(point={"size": 9})
+        .encode(
+            x=_time_asleep(length),
+            y=y.axis(values=powers, labelExpr=label, grid=True, gridColor="#eceff2"),
+            color=alt.Color("phase:N", sort=None, legend={"title": None} if several else None),
+            tooltip=["phase:N", "seconds:Q", alt.Tooltip("gap:Q", format=".3~p")],
+        )
+    )

@@ -1,0 +1,24 @@
+"""The wiring as a figure."""
+
+from sim.engine.time import MS
+from sim.report.figure import Figure, stack
+from sim.study.plan import Plan
+from sim.wiring.drawing import draw
+
+
+def diagram(plan: Plan) -> Figure:
+    wires = plan.resolved.circuit.wires
+    columns = stack(
+        {
+            "wire": name,
+            "from": wire.settings.source,
+            "to": wire.settings.target,
+            "kind": wire.settings.kind,
+            "delay_ms": wire.settings.delay / MS,
+        }
+        for name, wire in wires.items()
+    )
+    caption = (
+        f"The {len(plan.wiring)} boxes and {len(wires)} wires of {plan.wiring.name}, by region."
+    )
+    return Figure("Wiring", caption, columns, svg=draw(plan.wiring), wide=True)

@@ -1,0 +1,94 @@
+"""Short stretches of a run with every event in them, for figures that show single messages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.engine.circuit import Circuit
+from sim.engine.time import SECOND
+from sim.engine.train import Floats, Ints
+
+LONGEST = 60 * SECOND
+MOST_PHASES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """Some rows of the trace, in order of time."""
+
+    time: Ints
+    key: Ints
+    value: Floats
+    event: NDArray[np.object_]
+    text: NDArray[np.object_]
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: Any) -> "Events":
+        return Events(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """The events with `start <= time < end`, and the circuit in force at the start."""
+
+    name: str
+    start: int
+    end: int
+    circuit: Circuit
+    table: Any
+    """The events as an Arrow table."""
+
+    def messages(self, wire: str) -> Events:
+        """What a wire delivered."""
+        return self._events[self._rows["message"].get(wire, slice(0))]
+
+    def notes(self, box: str) -> Events:
+        """What a box noted."""
+        return self._events[self._rows["note"].get(box, slice(0))]
+
+    @cached_property
+    def _events(self) -> Events:
+        numbers = (self.table[name].to_numpy() for name in ("time", "key", "value"))
+        coded = (_coded(self.table[name]) for name in ("event", "text"))
+        return Events(*numbers, *(words[codes] for words, codes in coded))
+
+    @cached_property
+    def _rows(self) -> dict[str, dict[str, Ints]]:
+        kinds, of_row = _coded(self.table["kind"])
+        found = {}
+        for kind, column in ("message", "wire"), ("note", "box"):
+            rows = np.flatnonzero((kinds == kind)[of_row])
+            names, codes = _coded(self.table[column])
+            ends = np.bincount(codes[rows], minlength=len(names)).cumsum()
+            groups = np.split(rows[codes[rows].argsort(kind="stable")], ends[:-1])
+            found[kind] = dict(zip(names, groups, strict=False))
+        return found
+
+
+def some_phases(phases: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The phases worth showing, in order: the first and last of each kind, then the earliest."""
+    last = {phase["do"]: name for name, phase in phases.items()}
+    first = {phase["do"]: name for name, phase in reversed(list(phases.items()))}
+    chosen = list(dict.fromkeys([*first.values(), *last.values(), *phases]))[:MOST_PHASES]
+    return [name for name in phases if name in chosen]
+
+
+def fair_share(counts: Sequence[int], budget: int) -> int:
+    """The largest cap on each count that keeps their sum within the budget."""
+    for place, count in enumerate(sorted(counts)):
+        if count > (share := budget // (len(counts) - place)):
+            return share
+        budget -= count
+    return max(counts, default=0)
+
+
+def _coded(column: Any) -> tuple[NDArray[np.object_], Ints]:
+    """The distinct words of a column, and the place of each row's among them."""
+    coded = column.combine_chunks().dictionary_encode()
+    return np.array(coded.dictionary.to_pylist(), object), coded.indices.to_numpy()
