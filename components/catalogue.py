@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import sim
+from components.preference import catalogue as preference
 from components.queuing.bias import Bias
 from components.queuing.clock import Clock
 from components.queuing.cqm import CQM
@@ -25,9 +26,11 @@ BOXES: list[type[sim.Box]] = [
     *(Sensors, Electrode),
     *(Clock, Switch, Trap, CQM, Kernel, Integrator, Bias, ClockedHOBS),
     *(RM, OM, CL, Relay, Rhythm, BurstingHOBS),
+    *preference.BOXES,
 ]
 MODELS: list[sim.Model] = [
     Recognition(),
+    *preference.MODELS,
 ]
 PACKAGE = sim.Package(
     {box.__name__: box for box in BOXES}, MODELS, Path(__file__).parents[1] / "scenarios"

@@ -18,24 +18,15 @@ from .neurons import Spikes, Synapses
 from .volleys import CuedNeurons
 
 
-class Assemblies(CuedNeurons):
+class AssemblyLayout(sim.Settings):
     """Overlapping assemblies, each a set of columns."""
 
-    assemblies: dict[str, list[int]] = Field(
-        default={"apple": [0, 1, 2, 3, 4], "pear": [4, 5, 6, 7, 8], "plum": [2, 8, 9, 10, 11]},
+    assemblies: dict[str, list[int]] = sim.shared(
+        {"apple": [0, 1, 2, 3, 4], "pear": [4, 5, 6, 7, 8], "plum": [2, 8, 9, 10, 11]},
+        "The columns of each assembly, counted from 0.",
         min_length=1,
-        description="The columns of each assembly, counted from 0.",
     )
-    column: int = Field(default=10, ge=1, description="Neurons in a column.")
-    p_link: float = Field(
-        default=0.8, gt=0, le=1, description="Chance of a link between two neurons."
-    )
-    excitation: float = Field(
-        default=5.0, ge=0, description="Summed weight from a neuron's own assembly."
-    )
-    inhibition: float = Field(
-        default=1.0, ge=0, description="An inhibitory weight over an excitatory one."
-    )
+    column: int = sim.shared(10, "Neurons in a column.", ge=1)
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -63,6 +54,20 @@ class Assemblies(CuedNeurons):
         return {name: np.isin(every, own).astype(float) for name, own in self.assemblies.items()}
 
 
+class Assemblies(AssemblyLayout, CuedNeurons):
+    """The assemblies' neurons and links."""
+
+    p_link: float = Field(
+        default=0.8, gt=0, le=1, description="Chance of a link between two neurons."
+    )
+    excitation: float = Field(
+        default=5.0, ge=0, description="Summed weight from a neuron's own assembly."
+    )
+    inhibition: float = Field(
+        default=1.0, ge=0, description="An inhibitory weight over an excitatory one."
+    )
+
+
 def connect_assemblies(network: Assemblies, random: np.random.Generator) -> Synapses:
     """Store the assemblies by a clipped Hebbian rule."""
     groups = [network.members(name) for name in network.assemblies]
@@ -83,7 +88,7 @@ class Recall:
     populations: Floats
 
 
-def read_assemblies(network: Assemblies, spikes: Spikes, start: int, end: int) -> Recall:
+def read_assemblies(network: AssemblyLayout, spikes: Spikes, start: int, end: int) -> Recall:
     """Columns as gates, which fire with half of their neurons, and as populations."""
     columns = Columns(np.arange(network.size) // network.column)
     gates = columns.gate_preference(*spikes, (start, end), (network.column + 1) // 2)

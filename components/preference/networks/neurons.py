@@ -49,6 +49,7 @@ class Neurons(sim.Settings):
         return self
 
 
+@sim.plain
 @dataclass(frozen=True)
 class Synapses:
     """Which neurons each input unit feeds, and the weights from each neuron to each neuron."""
@@ -56,7 +57,12 @@ class Synapses:
     inputs: Flags
     weights: Singles
 
+    def __post_init__(self) -> None:
+        sim.frozen(self.inputs)
+        sim.frozen(self.weights)
 
+
+@sim.plain
 @dataclass(frozen=True)
 class Currents:
     """At each time a unit starts a current, which replaces the one that its neurons had.
@@ -86,6 +92,7 @@ class Spikes(NamedTuple):
     cells: Ints
 
 
+@sim.plain
 @dataclass(frozen=True)
 class Activity:
     """A layer at `time`, the start of its next step."""

@@ -28,6 +28,7 @@ class Training(sim.Settings):
     )
 
 
+@sim.plain
 @dataclass(frozen=True)
 class Network:
     """A matrix for each symbol, and the output's weights. Last in each row is a bias."""

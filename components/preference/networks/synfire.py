@@ -19,26 +19,19 @@ from .volleys import CuedNeurons
 Link = tuple[str, str]
 
 
-class Chains(CuedNeurons):
+class ChainLayout(sim.Settings):
     """Chains of named pools. A chain that ends with its first pool is cyclic."""
 
-    chains: dict[str, list[str]] = Field(
-        default={
+    chains: dict[str, list[str]] = sim.shared(
+        {
             "greeting": ["g1", "g2", "g3", "shared", "g4", "g5"],
             "warning": ["w1", "w2", "shared", "w3", "w4", "w5"],
             "rhythm": ["r1", "r2", "r3", "r4", "r1"],
         },
+        "For each event, the pools of its chain in order.",
         min_length=1,
-        description="For each event, the pools of its chain in order.",
     )
-    pool: int = Field(default=50, ge=1, description="Neurons in a pool.")
-    p_link: float = Field(
-        default=0.8, gt=0, le=1, description="Chance of a link into the next pool."
-    )
-    excitation: float = Field(default=3.0, ge=0, description="Summed weight from the pool before.")
-    inhibition: float = Field(
-        default=1.5, ge=0, description="An inhibitory weight over an excitatory one."
-    )
+    pool: int = sim.shared(50, "Neurons in a pool.", ge=1)
 
     @model_validator(mode="after")
     def _followable(self) -> Self:
@@ -91,6 +84,18 @@ class Chains(CuedNeurons):
                 "Put an unshared pool before each shared one."
             )
         return vetoes
+
+
+class Chains(ChainLayout, CuedNeurons):
+    """The chains' neurons and links."""
+
+    p_link: float = Field(
+        default=0.8, gt=0, le=1, description="Chance of a link into the next pool."
+    )
+    excitation: float = Field(default=3.0, ge=0, description="Summed weight from the pool before.")
+    inhibition: float = Field(
+        default=1.5, ge=0, description="An inhibitory weight over an excitatory one."
+    )
 
 
 def connect_chains(network: Chains, random: np.random.Generator) -> Synapses:

@@ -6,19 +6,19 @@ from ..arrays import Flags, Floats
 from ..framework.columns import Columns, active
 from ..framework.machines import PreferenceMachine
 from .neurons import Spikes
-from .synfire import Chains
+from .synfire import ChainLayout
 
 _MARGIN = 0.05  # A tenth of a pool, since a volley may be spread over several intervals.
 _FADE = 0.75  # A state stays over ½ for the three intervals in which the next volley can come.
 
 
-def pool_activity(network: Chains, spikes: Spikes, start: int) -> Floats:
-    """The pools' population code in the interval from `start`, which lasts one synaptic delay."""
+def pool_activity(network: ChainLayout, spikes: Spikes, start: int, end: int) -> Floats:
+    """The pools' population code in an interval, which should last one synaptic delay."""
     pools = Columns(np.arange(network.size) // network.pool)
-    return pools.population_preference(*spikes, (start, start + network.delay))
+    return pools.population_preference(*spikes, (start, end))
 
 
-def chain_machine(network: Chains) -> PreferenceMachine:
+def chain_machine(network: ChainLayout) -> PreferenceMachine:
     """The machine that reads `pool_activity`, one interval after another.
 
     Its state has an entry for each place in each chain, which is set when that pool fires soon
@@ -36,12 +36,12 @@ def chain_machine(network: Chains) -> PreferenceMachine:
     return PreferenceMachine(np.zeros(len(pools)), transition, lambda state: state[final])
 
 
-def named_events(network: Chains, output: Floats) -> list[str]:
+def named_events(network: ChainLayout, output: Floats) -> list[str]:
     """The events whose final states the machine has reached."""
     return [name for name, value in zip(network.chains, output, strict=True) if value >= 0.5]
 
 
-def volley_shapes(network: Chains, spikes: Spikes) -> dict[str, tuple[int, float]]:
+def volley_shapes(network: ChainLayout, spikes: Spikes) -> dict[str, tuple[int, float]]:
     """Each pool's first volley: how many neurons fired, and their spread in nanoseconds."""
     cells, firsts = np.unique(spikes.cells, return_index=True)
     shapes = {}
@@ -51,6 +51,6 @@ def volley_shapes(network: Chains, spikes: Spikes) -> dict[str, tuple[int, float
     return shapes
 
 
-def _final(network: Chains) -> Flags:
+def _final(network: ChainLayout) -> Flags:
     ends = np.cumsum([len(chain) for chain in network.chains.values()])
     return np.isin(np.arange(ends[-1]), ends - 1)

@@ -10,6 +10,9 @@ import sim
 from ..arrays import Floats, Ints
 from .neurons import Currents, Neurons
 
+PULSE = float(sim.MS)
+"""The time in which the current of a cue decays."""
+
 
 class CuedNeurons(Neurons):
     """Neurons that each have an input unit of their own, and fire once for a pulse on it."""
@@ -38,4 +41,4 @@ def volley(cue: Volley, members: Ints, start: int, random: np.random.Generator) 
 
 def pulses(times: Ints, cells: Ints, amplitudes: Floats) -> Currents:
     """Currents that are over in about a millisecond."""
-    return Currents(times, cells, amplitudes, np.full(len(times), float(sim.MS)))
+    return Currents(times, cells, amplitudes, np.full(len(times), PULSE))

@@ -29,6 +29,11 @@ class Recording:
     sound: Floats
 
 
+def sound_length(sound: Floats) -> int:
+    """In nanoseconds."""
+    return len(sound) * (sim.SECOND // RATE)
+
+
 def read_recordings(where: str | Path, folder: Path = Path(), key: str = "") -> list[Recording]:
     """The recordings that a file, a folder or a glob names, relative to `folder`."""
     return [

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 import sim
@@ -16,7 +18,8 @@ def run(starts, seed=1, chains=CHAINS, **cue):
         currents += volley(Volley(**cue), chains.members(name), start * sim.MS, random)
     rested = Activity.at_rest(chains, chains.size)
     _, spikes = advance(chains, connect_chains(chains, random), rested, currents, END)
-    inputs = [reading.pool_activity(chains, spikes, start) for start in range(0, END, chains.delay)]
+    intervals = pairwise(range(0, END + 1, chains.delay))
+    inputs = [reading.pool_activity(chains, spikes, *interval) for interval in intervals]
     outputs, states = reading.chain_machine(chains).run(inputs)
     return reading.named_events(chains, outputs[-1]), reading.volley_shapes(chains, spikes), states
 

@@ -1,0 +1,1 @@
+"""The preference machines as boxes on the engine."""

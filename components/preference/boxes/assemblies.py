@@ -1,0 +1,54 @@
+"""Cell assemblies, and their reading as c-preferences (section 3.1)."""
+
+from typing import Any, Literal
+
+import sim
+
+from ..arrays import Floats
+from ..framework.columns import active
+from ..framework.preferences import next_corner
+from ..networks.assembly import Assemblies, AssemblyLayout, connect_assemblies, read_assemblies
+from ..networks.neurons import Spikes, Synapses
+from .cued import CuedNetwork, IntervalReader, Intervals
+from .signals import Episode
+
+
+class AssemblyNetwork(CuedNetwork):
+    """Neurons that excite each other within an assembly and inhibit all others."""
+
+    class Settings(Assemblies):
+        pass
+
+    def connect(self, random: Any) -> Synapses:
+        return connect_assemblies(self.settings, random)
+
+
+class AssemblyReader(IntervalReader):
+    """Names the assemblies all of whose columns are active in a trial's last interval."""
+
+    class Settings(AssemblyLayout, Intervals):
+        columns: Literal["populations", "gates"] = sim.shared(
+            "populations", "Whether columns are read as populations or as threshold gates."
+        )
+
+    settings: Settings
+
+    def start(self) -> None:
+        super().start()
+        self.named: dict[str, float] = {}
+
+    def interpret(self, spikes: Spikes, start: int, end: int) -> tuple[Floats, dict[str, float]]:
+        recall = read_assemblies(self.settings, spikes, start, end)
+        if self.settings.columns == "gates":
+            preference, corner = recall.gates, next_corner(recall.gates)
+        else:
+            preference, corner = recall.populations, active(recall.populations)
+        assemblies = self.settings.assemblies.items()
+        self.named = {
+            name: float(preference[own].mean()) for name, own in assemblies if corner[own].all()
+        }
+        shares = 2 * recall.populations - 1
+        return preference, {name: float(shares[own].mean()) for name, own in assemblies}
+
+    def conclude(self, episode: Episode) -> dict[str, float]:
+        return self.named

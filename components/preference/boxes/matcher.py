@@ -1,0 +1,60 @@
+"""Partial next corner references, and matching against them (sections 4.3 and 4.4)."""
+
+import numpy as np
+
+import sim
+
+from ..arrays import Floats, Ints
+from ..framework.preferences import UNEXAMINED, closeness
+from ..speech.cochlea import CHANNELS
+from ..speech.references import Derivation, derive_references
+from ..speech.scores import best_word, matching_words
+from .signals import ASSEMBLY, LESSON, VERDICT, Lesson, Response, Verdict
+
+
+class Matcher(sim.Box):
+    """Holds Table 1. It derives it from the responses that HOBS has had it remember."""
+
+    class Settings(Derivation):
+        pass
+
+    settings: Settings
+    assembly = sim.Input(ASSEMBLY)
+    lessons = sim.Input(LESSON)
+    verdict = sim.Output(VERDICT)
+
+    def start(self) -> None:
+        self.last: Response | None = None
+        self.remembered: list[tuple[Ints, str]] = []
+        self.references: dict[str, Floats] = {}
+
+    def react(self) -> None:
+        for entry in self.lessons.arrived:
+            if self.last:
+                self._heed(entry.tag, self.last)
+        if entries := self.assembly.arrived:
+            preference = np.zeros(CHANNELS)
+            for entry in entries:
+                preference[entry.key] = entry.value
+            self.last = response = entries[-1].tag
+            self._match(preference, response)
+
+    def _match(self, preference: Floats, response: Response) -> None:
+        best, score = None, 0.0
+        if self.references:
+            best = best_word(preference, self.references)
+            examined = self.references[best] != UNEXAMINED
+            if examined.any():
+                score = closeness(preference[examined], self.references[best][examined])
+        verdict = Verdict(response.episode, matching_words(preference, self.references), best)
+        self.verdict.put(response.episode.stimulus, score, verdict)
+
+    def _heed(self, lesson: Lesson, last: Response) -> None:
+        if lesson.kind == "remember" and lesson.trial == last.episode.trial:
+            self.remembered.append((last.counts, lesson.label))
+        elif lesson.kind == "derive" and self.remembered:
+            counts, words = zip(*self.remembered, strict=True)
+            self.references = derive_references(
+                np.array(counts), words, last.threshold, self.settings
+            )
+            self.remembered = []

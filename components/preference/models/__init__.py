@@ -1,0 +1,1 @@
+"""The scenarios that preference machines run, and how they are judged."""

@@ -1,0 +1,144 @@
+"""The model "auditory": spoken words, matched against partial references (section 4)."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+import sim
+
+from ..boxes.ear import Speaker
+from ..boxes.hobs import TrialHOBS, Turn
+from ..boxes.matcher import Matcher
+from ..boxes.shelf import Shelf
+from ..boxes.signals import Lesson
+from ..speech.recordings import sound_length
+from ..speech.scores import reference_table, score, score_table
+from . import speech_figures
+from .corpus import Corpus, Speech, load_corpus
+from .trials import PREDICTIONS, Trial, overview, share, table, the_box, trials_of, unanswered
+
+_FRINGE = 40 * sim.MS
+"""A word's frames can reach this far beyond its sound."""
+METRICS = {
+    "recall": "The share of utterances that match their own word's reference.",
+    "precision": "The share of all matches that are right, pooled over the words.",
+    "accuracy": "The share of utterances whose nearest reference is their word's.",
+    "unmatched": "The share of utterances that match no reference.",
+    "ambiguous": "The share of utterances that match several.",
+}
+
+
+class TrainPhase(sim.Phase):
+    """Plays the training words in random order. The layer's links adapt after each."""
+
+    passes: int = Field(1, ge=1, le=100, description="How often each is played.")
+
+
+class DerivePhase(sim.Phase):
+    """Plays the training words with the links fixed, and derives the references (Table 1)."""
+
+
+class TestPhase(sim.Phase):
+    """Plays words, and records the references that each matches."""
+
+    on: Literal["test", "train"] = Field("test", description="Which recordings are played.")
+
+
+class Auditory(sim.Model):
+    name = "auditory"
+    sections = {"data": Speech}
+    phases = {"train": TrainPhase, "derive": DerivePhase, "test": TestPhase}
+    metrics = METRICS
+
+    def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
+        again = {"do": "test", "name": "training", "on": "train"}
+        return [{"do": "train"}, {"do": "derive"}, again, {"do": "test"}]
+
+    def build(self, request: sim.Request) -> sim.Build:
+        for kind in TrialHOBS, Matcher:
+            the_box(request.circuit, kind)
+        corpus = load_corpus(request)
+        cues = [_turns(corpus, name, request) for name in request.phases]
+        sounds = Shelf.of([recording.sound for recording in corpus.recordings])
+        given = {the_box(request.circuit, Speaker): {"sounds": sounds}}
+        sections = {"data": corpus.stored}
+        return sim.Build(cues, corpus, given, {}, sections, corpus.files, corpus.notes)
+
+    def summarise(self, context: Corpus, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
+        words, rows = context.words, context.rows
+        tests = {phase.name: trials_of(phase) for phase in phases if phase.settings.do == "test"}
+        by_phase = {name: _metrics(trials, words) for name, trials in tests.items()}
+        held_out = [p.name for p in phases if p.name in tests and p.settings.on == "test"]
+        overall = by_phase[(held_out or list(tests))[-1]] if tests else dict.fromkeys(METRICS)
+        references = phases[-1].states()[the_box(phases[-1].circuit, Matcher)]["references"]
+        sets = {name: _spoken_and_matched(trials, words) for name, trials in tests.items()}
+        tested = [(t, rows[t.stimulus], words[t.stimulus]) for ts in tests.values() for t in ts]
+        matches = ((t.phase, row, word, match) for t, row, word in tested for match in t.matched)
+        tables = {
+            "predictions": table(PREDICTIONS, (t.prediction(row, word) for t, row, word in tested)),
+            "matches": table(("phase", "row", "label", "predicted"), matches),
+            "recordings": context.table(),
+        }
+        overviews, warnings = [], unanswered(phases)
+        if references:
+            tables["table1"] = _columns(reference_table(references))
+            overviews.append(_references(tables["table1"]))
+        elif tests:
+            warnings.append("No word can match: there are no references. Add a `derive` phase.")
+        if tests:
+            tables["table2"] = _columns(score_table(sets))
+            overviews.append(overview("Table 2: recall and precision", tables["table2"]))
+        overall = overall | {"classes": context.vocabulary}
+        return sim.Summary(overall, by_phase, dict(tables), overviews, warnings)
+
+    def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        return speech_figures.makers(run)
+
+
+def _turns(corpus: Corpus, name: str, request: sim.Request) -> list[Turn]:
+    def play(take: int, lesson: Lesson | None = None) -> Turn:
+        # A word is heard to its end, and then its events are played.
+        return Turn(int(take), 2 * sound_length(corpus.recordings[take].sound) + _FRINGE, lesson)
+
+    _, phase = request.phases[name]
+    if isinstance(phase, TrainPhase):
+        random = sim.stream(request.seed, f"phase.{name}")
+        orders = [random.permutation(corpus.train) for _ in range(phase.passes)]
+        return [play(take, Lesson("adapt")) for order in orders for take in order]
+    if isinstance(phase, DerivePhase):
+        words = corpus.words
+        turns = [play(take, Lesson("remember", words[take])) for take in corpus.train]
+        return [*turns, Turn(lesson=Lesson("derive"))]
+    if phase.on == "test":
+        corpus.require_test()
+    return [play(take) for take in (corpus.test if phase.on == "test" else corpus.train)]
+
+
+def _spoken_and_matched(trials: list[Trial], words: list[str]) -> tuple[list[str], list[list[str]]]:
+    return [words[trial.stimulus] for trial in trials], [trial.matched for trial in trials]
+
+
+def _metrics(trials: list[Trial], words: list[str]) -> dict[str, Any]:
+    total = score(*_spoken_and_matched(trials, words))
+    return {
+        "recall": total.recall,
+        "precision": total.precision,
+        "accuracy": share(sum(t.best == words[t.stimulus] for t in trials), len(trials)),
+        "unmatched": share(sum(not t.matched for t in trials), len(trials)),
+        "ambiguous": share(sum(len(t.matched) > 1 for t in trials), len(trials)),
+    }
+
+
+def _columns(rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    return table(list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _references(table1: dict[str, list[Any]]) -> sim.Overview:
+    """Five channels to a column, which fits a terminal."""
+    words, *channels = table1.values()
+    columns = {"word": words}
+    for first in range(0, len(channels), 5):
+        marks = zip(*channels[first : first + 5], strict=True)
+        columns[f"{first + 1} to {first + 5}"] = [" ".join(five) for five in marks]
+    return overview("Table 1: partial next corner references, by channel", columns)

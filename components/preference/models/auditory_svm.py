@@ -1,0 +1,175 @@
+"""The model "auditory-svm": c-preferences of spoken words as the queuing machine's senses."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from pydantic import model_validator
+
+import sim
+from components.queuing.hobs import ClockedHOBS
+from components.recognition.build import Context, build
+from components.recognition.metrics import METRICS
+from components.recognition.phases import PHASES, SleepPhase
+from components.recognition.sources import Sources
+from components.recognition.summary import summarise
+from components.recognition.task import Task
+from components.svm.capacity import largest_nu
+
+from ..arrays import Floats
+from ..boxes.analysis import PreferenceAnalysis
+from ..boxes.ear import Cochlea, InputLayer, Speaker
+from ..boxes.pulsed import PulsedLayer
+from ..boxes.shelf import Shelf
+from ..speech.layer import connect
+from ..speech.listener import Listener
+from ..speech.readout import event_preference, window_preference
+from ..speech.recordings import sound_length
+from . import speech_figures
+from .corpus import Corpus, Speech, load_corpus
+from .trials import overview, the_box
+
+MOST_WORDS = 40
+NU = 0.2
+_DREAMS, _FEWEST_DREAMS = 20, 200
+"""Sleep's default length for each pairing: cycles for each of its recordings, and at least."""
+_STAGES = Cochlea, InputLayer, PulsedLayer, PreferenceAnalysis
+
+
+class Night(SleepPhase):
+    """Learns the words from dreams; unless told otherwise, for as long as their number needs."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_length(cls, table: dict[str, object]) -> dict[str, object]:
+        if "for" in table and "cycles" in table:
+            raise ValueError("it has both `for` and `cycles`. Remove one of them.")
+        return table
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What a run is judged with. `events` are the c-preferences of the control."""
+
+    recognition: Context
+    corpus: Corpus
+    events: Floats
+
+
+class AuditorySVM(sim.Model):
+    name = "auditory-svm"
+    sections = {"data": Speech}
+    phases = {do: PHASES[do] for do in ("imprint", "test", "live", "wake")} | {"sleep": Night}
+    metrics = METRICS | {
+        "control_accuracy": "The accuracy of an exact SVM on the events, with no spiking layer."
+    }
+
+    def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
+        return [{"do": "imprint"}, {"do": "sleep"}, {"do": "test"}]
+
+    def build(self, request: sim.Request) -> sim.Build:
+        """The words are also heard outside the simulation, to choose γ and for the judges."""
+        circuit, corpus = request.circuit, load_corpus(request)
+        if (words := len(corpus.vocabulary)) > MOST_WORDS:
+            problem = f"it has {words} words, and the limit is {MOST_WORDS}. Label the takes of a"
+            raise sim.InputError(f'{problem} word alike, as in "WORD_1.wav".', "data.train")
+        if any(phase.do == "test" and phase.on == "test" for _, phase in request.phases.values()):
+            corpus.require_test()
+        listener = Listener(*(circuit.boxes[the_box(circuit, kind)].settings for kind in _STAGES))
+        layer = the_box(circuit, PulsedLayer)
+        synapses = connect(listener.layer, sim.stream(request.seed, f"boxes.{layer}"))
+        levels, control, longest = [], [], 0
+        for recording in corpus.recordings:
+            events = listener.hear(recording.sound)
+            spikes = listener.respond(events, synapses)
+            levels.append(window_preference(spikes, 0, events.duration, listener.readout).ravel())
+            control.append(event_preference(events).ravel())
+            longest = max(longest, sound_length(recording.sound) + events.duration)
+        _allow_time(request, longest + listener.readout.after)
+
+        task = _task(corpus, np.array(levels))
+        phases = {name: (key, _timed(phase, task)) for name, (key, phase) in request.phases.items()}
+        parameters = _defaults(task) | dict(request.parameters)
+        built = build(replace(request, phases=phases, parameters=parameters), Sources(task))
+        sounds = Shelf.of([recording.sound for recording in corpus.recordings])
+        built.given[the_box(circuit, Speaker)] = {"sounds": sounds}
+        built.given[layer] = {"synapses": synapses}
+        built.parameters = parameters | built.parameters
+        return replace(built, context=Judged(built.context, corpus, np.array(control)))
+
+    def summarise(self, context: Judged, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
+        summary = summarise(context.recognition, phases)
+        summary.tables["recordings"] = dict(context.corpus.table())
+        summary.metrics.pop("features", None)
+        control = None
+        for phase in phases:
+            if phase.settings.do == "test":
+                control = _control(context, phase)
+                summary.phases[phase.name]["control_accuracy"] = control
+        summary.metrics["control_accuracy"] = control
+        if control is not None:
+            found = [summary.metrics[key] for key in ("accuracy", "exact_accuracy")]
+            columns = {
+                "input": ["the spiking layer's windows"] * 2
+                + ["the events, with no spiking layer"],
+                "classifier": ["the queuing machine", "exact SVM", "exact SVM"],
+                "accuracy": [None if x is None else f"{x:.1%}" for x in [*found, control]],
+            }
+            summary.overviews.append(overview("Beside the control", columns))
+        return summary
+
+    def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        return speech_figures.makers(run)
+
+
+def _task(corpus: Corpus, levels: Floats) -> Task:
+    vocabulary, words = corpus.vocabulary, corpus.words
+    task = Task.blank(levels.shape[1], tuple(vocabulary))
+    places = [vocabulary.index(word) if word in vocabulary else -1 for word in words]
+    task.add(levels, corpus.rows, words, places)
+    task.train, task.test = corpus.train, corpus.test
+    task.notes, task.files, task.sections = corpus.notes, corpus.files, {"data": corpus.stored}
+    return task
+
+
+def _defaults(task: Task) -> dict[str, Any]:
+    """Where the words are too uneven for `NU`, ν is left to be lowered as for any table."""
+    room = min(largest_nu(counts, sum(counts), True) for counts in task.counts().values())
+    return {"replay": "queued"} | ({"nu": NU} if room > NU else {})
+
+
+def _timed(phase: Any, task: Task) -> Any:
+    if not isinstance(phase, Night) or phase.length or phase.cycles:
+        return phase
+    each = max(_FEWEST_DREAMS, _DREAMS * max(map(sum, task.counts().values())))
+    return phase.model_copy(update={"cycles": each * len(task.pairings)})
+
+
+def _allow_time(request: sim.Request, longest: int) -> None:
+    """HOBS must not look before the longest word has come through the ear."""
+    circuit = request.circuit
+    ear = {the_box(circuit, kind) for kind in (Speaker, *_STAGES)}
+    wires = [w.settings for w in circuit.wires.values() if ear & {w.source, w.target}]
+    needed = longest + sum(wire.delay + wire.jitter for wire in wires)
+    hobs = the_box(circuit, ClockedHOBS)
+    if circuit.boxes[hobs].settings.perception < needed:
+        request.wiring.nodes[hobs]["perception"] = sim.format_duration(needed)
+
+
+def _control(context: Judged, phase: sim.PhaseOutcome) -> float | None:
+    """An RBF ν-SVM on the events, with γ in the same ratio to their variance as the machine's."""
+    from sklearn.svm import NuSVC
+
+    task, parameters = context.recognition.task, context.recognition.parameters
+    shown = [row["stimulus"] for row in phase.records["trials"]]
+    classes = task.named_classes(phase.settings.classes, "classes")
+    train = task.train[np.isin(task.class_of[task.train], classes)]
+    spiking, events = (x[train].var(axis=0).sum() for x in (task.x, context.events))
+    gamma = parameters["gamma"] * spiking / events if spiking and events else "scale"
+    with suppress(ValueError):  # Words that sound the same leave LIBSVM without a solution.
+        svm = NuSVC(nu=parameters["nu"], gamma=gamma, max_iter=1_000_000)
+        svm.fit(context.events[train], task.class_of[train])
+        return float(svm.score(context.events[shown], task.class_of[shown]))
+    return None

@@ -1,0 +1,171 @@
+"""The models "cell-assembly" and "synfire": volleys go in, and symbols are read out (section 3)."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+import sim
+
+from ..boxes.assemblies import AssemblyNetwork, AssemblyReader
+from ..boxes.chains import ChainNetwork, ChainReader
+from ..boxes.cued import Aim, Stimulator
+from ..boxes.hobs import TrialHOBS, Turn
+from ..networks.volleys import Volley
+from . import cued_figures
+from .trials import PREDICTIONS, Trial, overview, share, table, the_box, trials_of, unanswered
+
+METRICS = {
+    "recall": "The share of the symbols cued that were named at the end of their trial.",
+    "precision": "The share of the symbols named that had been cued.",
+    "accuracy": "The share of trials in which just the symbols cued were named.",
+    "lasted": "The mean time from a trial's start to its last interval with spikes, in seconds.",
+}
+
+
+class Cue(Volley):
+    """One volley of a `cue` phase."""
+
+    name: str = Field(description="The assembly, chain or pool that it reaches.")
+    at: sim.Duration = Field(0, description="When it starts, from the start of the trial.")
+
+
+class CuePhase(sim.Phase):
+    """Gives volleys to a network at rest, and reads it until the trial ends."""
+
+    stimuli: list[Cue] = Field(min_length=1, max_length=1000, description="The volleys.")
+    length: sim.PositiveDuration = Field(
+        200 * sim.MS, alias="for", le=60 * sim.SECOND, description="The length of a trial."
+    )
+    trials: int = Field(1, ge=1, le=10_000, description="How many trials.")
+
+
+@dataclass(frozen=True)
+class Named:
+    """The symbols that the reader can name, and the groups whose activity it records."""
+
+    symbols: list[str]
+    groups: list[str]
+
+
+class Cued(sim.Model):
+    """The two models differ in their boxes."""
+
+    network: ClassVar[type[sim.Box]]
+    reader: ClassVar[type[sim.Box]]
+    phases = {"cue": CuePhase}
+    metrics = METRICS
+
+    def named(self, layout: Any) -> Named:
+        raise NotImplementedError
+
+    def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
+        problem = 'nothing is cued. Add a [[phase]] with do = "cue" and stimuli = [{name = "..."}].'
+        raise sim.InputError(problem, "phase")
+
+    def build(self, request: sim.Request) -> sim.Build:
+        circuit = request.circuit
+        the_box(circuit, TrialHOBS)
+        network, reader = (the_box(circuit, kind) for kind in (self.network, self.reader))
+        layout, reading = circuit.boxes[network].settings, circuit.boxes[reader].settings
+        for key in set(layout.shared_names()) & set(reading.shared_names()):
+            if getattr(layout, key) != getattr(reading, key):
+                problem = f"{network} and {reader} differ in it. Set it for both, as model.{key}."
+                raise sim.InputError(problem, f"boxes.{network}.{key}")
+        stimuli, cues = [], []
+        for key, phase in request.phases.values():
+            if phase.length < reading.interval:
+                least = sim.format_duration(reading.interval)
+                raise sim.InputError(f"it is under one interval. Give {least}.", f"{key}.for")
+            aims = [_aim(cue, phase, layout, f"{key}.stimuli.{cue.name}") for cue in phase.stimuli]
+            cues.append([Turn(len(stimuli), phase.length)] * phase.trials)
+            stimuli.append((aims, phase.length))
+        given = {the_box(circuit, Stimulator): {"stimuli": stimuli}}
+        return sim.Build(cues, self.named(layout), given)
+
+    def summarise(self, context: Named, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
+        by_phase, predictions, lines = {}, [], []
+        for phase in phases:
+            cues, trials = phase.settings.stimuli, trials_of(phase)
+            cued = [name for name in context.symbols if any(cue.name == name for cue in cues)]
+            by_phase[phase.name] = found = _metrics(trials, set(cued), phase)
+            for row, trial in enumerate(trials):
+                timing = trial.score, trial.time, trial.latency
+                predictions.append((phase.name, row, _list(cued), _list(trial.matched), *timing))
+            outcomes = Counter(_list(trial.matched) or "nothing" for trial in trials).most_common()
+            told = ", ".join(f"{names} ({count})" for names, count in outcomes)
+            lines.append((phase.name, _volleys(cues), told, f"{found['lasted'] * 1000:.0f} ms"))
+        tables = {"predictions": table(PREDICTIONS, predictions), **_recorded(phases)}
+        columns = table(("phase", "volleys", "named (trials)", "active for"), lines)
+        overall = found | {"groups": context.groups}
+        overviews = [overview("What each cue led to", columns)]
+        return sim.Summary(overall, by_phase, dict(tables), overviews, unanswered(phases))
+
+    def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        return cued_figures.makers(run)
+
+
+class CellAssembly(Cued):
+    name = "cell-assembly"
+    network, reader = AssemblyNetwork, AssemblyReader
+
+    def named(self, layout: Any) -> Named:
+        return Named(list(layout.assemblies), list(layout.assemblies))
+
+
+class Synfire(Cued):
+    name = "synfire"
+    network, reader = ChainNetwork, ChainReader
+
+    def named(self, layout: Any) -> Named:
+        return Named(list(layout.chains), layout.pools)
+
+
+def _aim(cue: Cue, phase: CuePhase, layout: Any, key: str) -> Aim:
+    if cue.at >= phase.length:
+        raise sim.InputError("the trial is over by then. Make `for` longer.", f"{key}.at")
+    try:
+        return Aim(layout.members(cue.name), cue.share, cue.spread, cue.at)
+    except sim.InputError as error:
+        raise sim.InputError(error.problem, f"{key}.name") from None
+
+
+def _metrics(trials: list[Trial], cued: set[str], phase: sim.PhaseOutcome) -> dict[str, Any]:
+    right = sum(len(cued.intersection(trial.matched)) for trial in trials)
+    ends = {row["trial"]: row["end"] for row in phase.records["activity"]}
+    return {
+        "recall": share(right, len(cued) * len(trials)),
+        "precision": share(right, sum(len(trial.matched) for trial in trials)),
+        "accuracy": share(sum(set(trial.matched) == cued for trial in trials), len(trials)),
+        "lasted": sum(ends.values()) / len(trials) / sim.SECOND,
+    }
+
+
+def _recorded(phases: Sequence[sim.PhaseOutcome]) -> dict[str, dict[str, list[Any]]]:
+    """What the reader saw. A `row` counts the trials of its phase, and times are in seconds."""
+    activity, volleys = [], []
+    for phase in phases:
+        first = phase.records["trials"][0]["trial"]
+        for seen in phase.records["activity"]:
+            place = phase.name, seen["trial"] - first
+            activity.append((*place, seen["end"] / sim.SECOND, seen["group"], seen["share"]))
+        for seen in phase.records["volleys"]:
+            place = phase.name, seen["trial"] - first
+            volleys.append((*place, seen["pool"], seen["size"], seen["spread"] / sim.SECOND))
+    tables = {"activity": table(("phase", "row", "time", "label", "share"), activity)}
+    if volleys:
+        tables["volleys"] = table(("phase", "row", "label", "size", "spread"), volleys)
+    return tables
+
+
+def _list(symbols: list[str]) -> str:
+    return " + ".join(symbols)
+
+
+def _volleys(cues: list[Cue]) -> str:
+    spreads = (f" ± {sim.format_duration(cue.spread)}" if cue.spread else "" for cue in cues)
+    return ", ".join(
+        f"{cue.share:.0%} of {cue.name}{spread}" for cue, spread in zip(cues, spreads, strict=True)
+    )

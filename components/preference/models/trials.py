@@ -1,0 +1,87 @@
+"""The trials that HOBS recorded, and what every preference model reports of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sim
+
+Table = dict[str, list[Any]]
+PREDICTIONS = ("phase", "row", "label", "predicted", "score", "time", "latency")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A stimulus that was shown and the verdict on it, if one came. Times are in seconds."""
+
+    phase: str
+    number: int
+    stimulus: int
+    matched: list[str]
+    best: str | None = None
+    score: float | None = None
+    time: float | None = None
+    latency: float | None = None
+
+    def prediction(self, row: int, label: str) -> tuple[Any, ...]:
+        """Its line of `predictions.csv`."""
+        return self.phase, row, label, self.best, self.score, self.time, self.latency
+
+
+def trials_of(phase: sim.PhaseOutcome) -> list[Trial]:
+    matched = defaultdict(list)
+    for row in phase.records["matches"]:
+        matched[row["trial"]].append(row["symbol"])
+    verdicts = {
+        row["trial"]: (
+            row["best"],
+            row["score"],
+            row["time"] / sim.SECOND,
+            row["latency"] / sim.SECOND,
+        )
+        for row in phase.records["decisions"]
+    }
+    shown = ((row["trial"], row["stimulus"]) for row in phase.records["trials"])
+    return [
+        Trial(phase.name, number, stimulus, matched[number], *verdicts.get(number, ()))
+        for number, stimulus in shown
+    ]
+
+
+def unanswered(phases: Sequence[sim.PhaseOutcome]) -> list[str]:
+    """A warning for each phase in which HOBS waited in vain."""
+    return [
+        f"In {phase.name}, {missing:,} stimuli got no verdict: none reached HOBS in time."
+        for phase in phases
+        if (missing := len(phase.records["trials"]) - len(phase.records["decisions"]))
+    ]
+
+
+def the_box(circuit: sim.Circuit, kind: type[sim.Box]) -> str:
+    """The name of the one box of a type."""
+    names = [name for name, box in circuit.boxes.items() if issubclass(box.cls, kind)]
+    if len(names) != 1:
+        problem = f"this model needs one {kind.__name__}, and the wiring has {len(names)}."
+        raise sim.InputError(f"{problem} Add or remove one.", "boxes")
+    return names[0]
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
+    lines = list(rows)
+    return {name: [line[place] for line in lines] for place, name in enumerate(columns)}
+
+
+def overview(title: str, columns: Mapping[str, Sequence[Any]]) -> sim.Overview:
+    rows = [[_cell(value) for value in row] for row in zip(*columns.values(), strict=True)]
+    return sim.Overview(title, list(columns), rows)
+
+
+def share(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return "" if value is None else str(value)
