@@ -29,7 +29,7 @@ class BoxError(NeurosvmError):
 def suggest(word: object, known: Iterable[str]) -> str:
     """A sentence that offers the nearest spelling, or else the choices."""
     choices = {name.lower(): name for name in sorted(known)}
-    if near := difflib.get_close_matches(str(word).lower(), choices, n=1):
+    if near := difflib.get_close_matches(str(word).lower()[:100], choices, n=1):
         return f'Did you mean "{choices[near[0]]}"?'
     if not choices:
         return "There are none to choose from."

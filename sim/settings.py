@@ -1,6 +1,7 @@
 """Validated settings, with errors that name the key, the rule and the value received."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Self, get_args
 
@@ -8,6 +9,16 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from sim.errors import InputError, suggest
+
+_PLAIN_WORDS = {
+    "bool_type": "be true or false",
+    "dict_type": "be a table of keys and values",
+    "float_type": "be a number",
+    "int_type": "be a whole number",
+    "list_type": "be a list, in square brackets",
+    "model_type": "be a table of keys and values",
+    "string_type": "be text, in quotes",
+}
 
 
 class Settings(BaseModel):
@@ -27,10 +38,16 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(table)
         except ValidationError as error:
-            # A misspelt key is also a missing one, and the spelling is the better clue.
-            first = min(error.errors(), key=lambda detail: detail["type"] != "extra_forbidden")
-            where = [key, *_locate(table, first)]
-            raise InputError(_explain(cls, first), ".".join(filter(None, where))) from None
+            raise _refusal(cls, table, error.errors(), key) from None
+
+    @classmethod
+    def check_one(cls, name: str, value: object, key: str = "") -> None:
+        """Validate one key of a table that stands at `key`, whatever the others may be."""
+        try:
+            cls.model_validate({name: value})
+        except ValidationError as error:
+            if own := [detail for detail in error.errors() if detail["loc"][:1] == (name,)]:
+                raise _refusal(cls, {name: value}, own, key) from None
 
     @classmethod
     def names(cls) -> list[str]:
@@ -52,14 +69,27 @@ def shared(default: Any, description: str, **bounds: Any) -> Any:
     return Field(default, description=description, json_schema_extra={"shared": True}, **bounds)
 
 
+def _refusal(
+    settings: type[Settings], table: object, errors: list[ErrorDetails], key: str
+) -> InputError:
+    """One message out of all that is wrong. A value with several allowed forms fails each."""
+    located = [(list(_locate(table, error)), error) for error in errors[:100]]
+    # A misspelt key is also a missing one, and the spelling is the better clue.
+    steps, _ = min(located, key=lambda found: found[1]["type"] != "extra_forbidden")
+    steps = max((other for other, _ in located if other[: len(steps)] == steps), key=len)
+    problem = _explain(settings, [error for other, error in located if other == steps])
+    return InputError(problem, ".".join(filter(None, [key, *steps])))
+
+
 def _locate(table: Any, error: ErrorDetails) -> Iterator[str]:
     """The steps to the bad value: items by their name or their place from 1, as `--set` has it."""
-    for step in error["loc"]:
-        if isinstance(table, list) and isinstance(step, int):
+    for place, step in enumerate(error["loc"], 1):
+        missing = error["type"] == "missing" and place == len(error["loc"])
+        if isinstance(table, list) and isinstance(step, int) and step < len(table):
             table = table[step]
-            named = isinstance(table, Mapping) and isinstance(table.get("name"), str)
-            yield table["name"] if named else str(step + 1)
-        elif isinstance(table, Mapping) and (step in table or error["type"] == "missing"):
+            name = table.get("name") if isinstance(table, Mapping) else None
+            yield name if name and isinstance(name, str) else str(step + 1)
+        elif isinstance(table, Mapping) and (step in table or missing):
             table = table.get(step)
             yield str(step)
 
@@ -71,20 +101,37 @@ def _nested(annotation: Any) -> Iterator[type[Settings]]:
         yield from _nested(argument)
 
 
-def _explain(settings: type[Settings], error: ErrorDetails) -> str:
-    match error["type"]:
-        case "extra_forbidden":
-            for step in error["loc"][:-1]:
-                for name, field in settings.model_fields.items():
-                    if step == (field.alias or name):
-                        settings = next(_nested(field.annotation), settings)
-            return f"unknown key. {suggest(error['loc'][-1], settings.names())}"
-        case "missing":
-            return "this key is required. Add it."
-        case "value_error":
+def _explain(settings: type[Settings], errors: list[ErrorDetails]) -> str:
+    first, value = errors[0], errors[0]["input"]
+    for error in errors:
+        if error["type"] == "value_error":
             return str(error["ctx"]["error"])
-        case "model_type" | "dict_type":
-            rule = "It should be a table of keys and values"
-        case _:
-            rule = error["msg"].replace("Input should", "It should")
-    return f"{json.dumps(error['input'], default=str, ensure_ascii=False):.60} will not do. {rule}."
+    if first["type"] == "missing":
+        return "this key is required. Add it."
+    if first["type"] == "extra_forbidden":
+        for step in first["loc"][:-1]:
+            for name, field in settings.model_fields.items():
+                if step == (field.alias or name):
+                    settings = next(_nested(field.annotation), settings)
+        return f"unknown key. {suggest(first['loc'][-1], settings.names())}"
+    heading, types = first["loc"][-1] if first["loc"] else "", {error["type"] for error in errors}
+    if types == {"list_type"} and isinstance(value, Mapping):
+        return f"it is one table, and should be a list of them. Head each with [[{heading}]]."
+    if types <= {"model_type", "dict_type"} and isinstance(value, list):
+        return "it is a list, and should be one table. Head it with single brackets."
+    rules = ", or ".join(dict.fromkeys(_rule(error) for error in errors))
+    hint = " Leave out the quotes." if _is_quoted(value, types) else ""
+    shown = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
+    return f"{shown:.60} will not do. It should {rules}.{hint}"
+
+
+def _rule(error: ErrorDetails) -> str:
+    """What follows "It should"."""
+    rule = _PLAIN_WORDS.get(error["type"]) or error["msg"].partition("should ")[2] or error["msg"]
+    return rule.replace("'", '"').replace(" after validation", "")
+
+
+def _is_quoted(value: object, types: set[str]) -> bool:
+    """Whether a number or a truth value was written as text."""
+    wanted = not types.isdisjoint({"int_type", "float_type", "bool_type"})
+    return wanted and isinstance(value, str) and bool(re.fullmatch(r"-?[\d.]+|true|false", value))

@@ -22,10 +22,10 @@ def parse_duration(text: object) -> int:
     """The nanoseconds in a duration such as "2.5ms" or "3h17min"."""
     written = str(text).strip()
     if written.startswith("-"):
-        raise ValueError(f'"{written}" is negative. Write a duration of zero or more.')
+        raise ValueError(f'"{written:.60}" is negative. Write a duration of zero or more.')
     if re.fullmatch(_NUMBER, written):
         raise ValueError(f'"{written}" has no unit. Write it as "{written}ms".')
-    if not written or len(written) > 100 or _TERM.sub("", written):
+    if not re.fullmatch(rf"(?:{_TERM.pattern})+", written[:100]) or len(written) > 100:
         raise ValueError(
             f'"{written:.60}" is not a duration. Write it like "2.5ms" or "3h17min", '
             "with the units ns, us, ms, s, min, h and d."

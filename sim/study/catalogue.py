@@ -2,13 +2,15 @@
 
 import importlib.util
 import sys
-from collections.abc import Iterable
+import traceback
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import Any
 
 from sim.engine.box import Box
-from sim.errors import InputError
+from sim.errors import InputError, suggest
 from sim.study.model import Model, Package
 
 
@@ -43,6 +45,20 @@ class Catalogue:
         """Every key that `[model]` can have."""
         return {name for cls in self.boxes.values() for name in cls.Settings.shared_names()}
 
+    def check_parameters(self, parameters: Mapping[str, Any]) -> None:
+        """A key of `[model]` must be right for some box, even if the wiring has no such box."""
+        for key, value in parameters.items():
+            takers = [c.Settings for c in self.boxes.values() if key in c.Settings.shared_names()]
+            refusal = InputError(f"unknown key. {suggest(key, self.parameters())}", f"model.{key}")
+            for settings in takers:
+                try:
+                    settings.check_one(key, value, "model")
+                    break
+                except InputError as error:
+                    refusal = error
+            else:
+                raise refusal
+
 
 def _plug_in(path: Path) -> Package:
     """Run a Python file. The boxes and models that it defines are known by their class names."""
@@ -53,7 +69,9 @@ def _plug_in(path: Path) -> Package:
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        problem = f"the plugin failed: {type(error).__name__}: {error}"
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+        problem = f"the plugin failed{''.join(lines[-1:])}: {type(error).__name__}: {error}"
         raise InputError(problem, file=str(path)) from error
     classes = [cls for cls in vars(module).values() if isinstance(cls, type)]
     own = [cls for cls in classes if cls.__module__ == spec.name]

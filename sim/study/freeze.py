@@ -5,13 +5,14 @@ from typing import Any
 from sim.engine.circuit import Circuit
 from sim.study.plan import Plan
 from sim.study.protocol import Set
+from sim.wiring.rules import offset_check
 
 
 def freeze(plan: Plan) -> dict[str, Any]:
     """The table of a run folder's `scenario.toml`. Running it gives the same fingerprint."""
     settings, circuit = plan.written.settings, plan.resolved.circuit
     wiring = {key: plan.wiring.graph[key] for key in ("name", "description", "model")}
-    wiring |= circuit.table()
+    wiring |= circuit.table() | {"checks": plan.wiring.graph["checks"] | _offset_checks(plan)}
     # What `[model]` decides stays there, so that it can still be changed there.
     parameters = {}
     for key, boxes in plan.resolved.taken.items():
@@ -33,6 +34,20 @@ def freeze(plan: Plan) -> dict[str, Any]:
     keys = {"description", "seed", "detail", "checkpoint", "trace", "expect"}
     top = settings.model_dump(mode="json", by_alias=True, exclude_none=True, include=keys)
     return top | plan.build.sections | {"model": parameters, "phase": phases, "wiring": wiring}
+
+
+def _offset_checks(plan: Plan) -> dict[str, Any]:
+    """Offsets are written as durations, so `check` is left to say if an edit makes one stale.
+
+    The boxes of a bank share their rules, and the first stands for all.
+    """
+    resolved, checks = plan.resolved, dict[str, Any]()
+    seen = set()
+    for (box, key), rule in (resolved.derived | resolved.overruled).items():
+        if (key, repr(rule), box.partition("[")[0]) not in seen:
+            seen.add((key, repr(rule), box.partition("[")[0]))
+            checks[f"{box} {key}"] = offset_check(f"{box}.{key}", plan.wiring.nodes[box][key])
+    return checks
 
 
 def _changes(before: Circuit, after: Circuit) -> dict[str, Any]:

@@ -2,13 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from sim.errors import InputError, suggest
+from sim.wiring.document import DEEPEST, copied
 
-_RIVALS = {"for": "cycles", "cycles": "for"}
-"""Two ways to say one thing: setting either drops the other."""
+_RIVALS = {"for": "cycles", "cycles": "for", "x": "row", "row": "x"}
+"""Two ways to say one thing: setting either in an item of a list drops the other."""
+_QUOTED = re.compile("[\"'“”„‘’]([^\"'“”„‘’]*)[\"'“”‘’]")
+_STEP = re.compile(r"""(?:"([^"]+)"|'([^']+)'|([^.]+))(?:\.(?=.)|\Z)""", re.DOTALL)
+
+Item = tuple[list[str], dict[str, Any]]
+"""A table in a list, and the steps that lead to it."""
 
 
 def parse_override(text: str) -> tuple[str, Any]:
@@ -20,55 +26,112 @@ def parse_override(text: str) -> tuple[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """A value as TOML reads it, or else as text. Nothing at all is None, which drops the key."""
+    """A value as TOML reads it, or else as text. Nothing at all is None, which drops the key.
+
+    Text in quotes is taken as it stands, so a backslash in a path is no escape.
+    """
+    text = text.strip()
+    if quoted := _QUOTED.fullmatch(text):
+        return quoted[1]
+    if re.fullmatch(r"-?\.[0-9]+", text):
+        return float(text)
     try:
-        (value,) = tomllib.loads(f"value = {text}").values()
+        # In a list, so that a # cannot cut the value short as a comment.
+        ((value,),) = tomllib.loads(f"value = [{text}]").values()
     except (ValueError, RecursionError):
-        return text.strip() or None
-    return value if isinstance(value, int | float | str | list | dict) else text.strip()
+        return text or None
+    return value if isinstance(value, int | float | str | list | dict) else text
 
 
-def override(table: dict[str, Any], key: str, value: Any) -> None:
-    """Set a dotted key. An item of a list goes by its `name`, its `do` or its place from 1."""
-    *steps, last = (step.strip("\"'") for step in key.split("."))
-    if not all([*steps, last]):
-        raise InputError("a part of the key is empty. Write it like model.nu.", key)
+def split_key(key: str) -> list[str]:
+    """The parts of a dotted key. A part in quotes may have dots in it."""
+    found = list(_STEP.finditer(key))
+    if not 0 < len(found) <= DEEPEST or "".join(step[0] for step in found) != key:
+        raise InputError("it is not names joined by dots. Write it like model.nu.", key[:200])
+    return [step[1] or step[2] or step[3] for step in found]
+
+
+def in_full(key: str, phases: Any, top: Collection[str]) -> list[str]:
+    """The steps of a key that may start from a phase, or from an item that a phase lists.
+
+    `top` names the keys of the scenario, which come first.
+    """
+    first, *rest = steps = split_key(key)
+    if first == "phases":
+        return ["phase", *rest]
+    if first in top or not rest or not isinstance(phases, list):
+        return steps
+    all_phases = list(_items(phases, ["phase"]))
+    if any(first in (table.get("name"), table.get("do")) for _, table in all_phases):
+        return ["phase", *steps]
+    found = [
+        [*item, *(rest if name == first else steps)[1:]]
+        for at, phase in all_phases
+        for name, listed in phase.items()
+        if isinstance(listed, list) and name != "phase"
+        for item, table in _items(listed, [*at, name])
+        if (rest[0] if name == first else first) in (table.get("name"), item[-1])
+    ]
+    if len(found) > 1:
+        problem = f"{len(found)} phases have such an item. Name one, as in {'.'.join(found[0])}."
+        raise InputError(problem, key)
+    holders = [at for at, phase in all_phases if isinstance(phase.get(first), list)]
+    return found[0] if found else [*holders[0], *steps] if holders else steps
+
+
+def override(table: dict[str, Any], key: str | list[str], value: Any) -> str:
+    """Set a dotted key. An item of a list goes by its `name`, its `do` or its place from 1.
+
+    Returns the key of what is new, spelt as errors spell it.
+    """
+    *steps, last = split_key(key) if isinstance(key, str) else key
+    key = ".".join([*steps, last])
     holder: Any = table
+    at: list[str] = []
+    created, listed = "", False
     for step in steps:
-        if isinstance(holder, list):
-            holder = _item(holder, step, key)
+        if listed := isinstance(holder, list):
+            at, holder = _item(holder, at, step, key)
         elif isinstance(holder, dict):
+            at = [*at, step]
+            if step not in holder:
+                created = created or ".".join(at)
             holder = holder.setdefault(step, {})
     if isinstance(holder, list):
         problem = "it is a list. Set all of it, or a key of one item, as in phase.NAME.for."
-        raise InputError(problem, ".".join(steps))
+        raise InputError(problem, key)
     if not isinstance(holder, dict):
         raise InputError("the key goes on past a plain value. Shorten it.", key)
-    holder.pop(_RIVALS.get(last, ""), None)
     if value is None:
         holder.pop(last, None)
     else:
-        holder[last] = value
+        holder[last] = copied(value)
+        if listed and last in _RIVALS:
+            holder.pop(_RIVALS[last], None)
+    return created or ".".join([*at, last])
 
 
-def _item(items: list[Any], step: str, key: str) -> Any:
-    tables = list(_tables(items))
-    found = [table for table in tables if table.get("name") == step]
-    found = found or [table for table in tables if table.get("do") == step]
+def _item(items: list[Any], at: list[str], step: str, key: str) -> Item:
+    tables = list(_items(items, at))
+    found = [item for item in tables if item[1].get("name") == step]
+    found = found or [item for item in tables if item[1].get("do") == step]
     if len(found) > 1:
-        raise InputError(f'{len(found)} items answer to "{step}". Give the one a `name`.', key)
+        problem = f'{len(found)} items answer to "{step}". Give the one a `name` of its own.'
+        raise InputError(problem, key)
     if found:
         return found[0]
     if re.fullmatch("[0-9]{1,9}", step) and 1 <= int(step) <= len(items):
-        return items[int(step) - 1]
-    names = [str(table.get("name") or table.get("do", "")) for table in tables]
+        item = items[int(step) - 1]
+        return next(((path, each) for path, each in tables if each is item), ([*at, step], item))
+    names = [str(table.get("name") or table.get("do", "")) for _, table in tables]
     raise InputError(f'there is no item "{step}". {suggest(step, filter(None, names))}', key)
 
 
-def _tables(items: list[Any]) -> Iterator[dict[str, Any]]:
+def _items(items: list[Any], at: list[str]) -> Iterator[Item]:
     """The tables of a list, and those of the phases that it repeats."""
-    for item in items:
+    for place, item in enumerate(items, 1):
         if isinstance(item, dict):
-            yield item
+            steps = [*at, str(item.get("name") or place)]
+            yield steps, item
             if isinstance(item.get("phase"), list):
-                yield from _tables(item["phase"])
+                yield from _items(item["phase"], [*steps, "phase"])

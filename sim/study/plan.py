@@ -1,6 +1,5 @@
 """A plan: a scenario with its data loaded and everything checked, ready to be simulated."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,9 +7,9 @@ from sim.engine.box import Director
 from sim.engine.circuit import Circuit
 from sim.engine.time import LONGEST, format_duration
 from sim.errors import InputError, suggest
+from sim.study.changes import follow
 from sim.study.model import Build, Request
-from sim.study.overrides import override
-from sim.study.protocol import OWN_PHASES, Lesion, Set, Step, unroll
+from sim.study.protocol import OWN_PHASES, Step, unroll
 from sim.study.scenario import Written
 from sim.trace.policy import Policy
 from sim.wiring.graph import Wiring
@@ -65,12 +64,12 @@ def prepare(written: Written) -> Plan:
     """Raise every error that can be found before simulating."""
     with written.document.blamed():
         settings, types = written.settings, written.catalogue.boxes
-        _check_parameters(settings.model, written)
+        written.catalogue.check_parameters(settings.model)
         steps = unroll(settings.phase, written.model.phases)
         timed = [step for step in steps if step.settings.do not in OWN_PHASES]
         if not timed:
             raise InputError("no phase takes any time. Add one that does.", "phase")
-        _check_expectations(written, timed)
+        written = _aimed(written, timed)
         wiring = Wiring.from_table(written.wiring.table())
         request = Request(
             sections=written.sections,
@@ -85,7 +84,9 @@ def prepare(written: Written) -> Plan:
         build = written.model.build(request)
         parameters = settings.model | build.parameters
         resolved = resolve(request.wiring, types, parameters)
-        circuits = list(_circuits(steps, request.wiring, resolved.circuit, parameters, written))
+        circuits = list(
+            follow(steps, request.wiring, resolved.circuit, parameters, written.catalogue)
+        )
         in_force = {step.name: circuit for step, circuit in circuits}
         stages = [
             Stage(step.name, step.settings, cue, in_force[step.name])
@@ -103,21 +104,21 @@ def prepare(written: Written) -> Plan:
     return Plan(written, build, request.wiring, resolved, circuits, stages, duration, policy, notes)
 
 
-def _check_parameters(parameters: Mapping[str, Any], written: Written) -> None:
-    """A key must be right for some box, even if this wiring has no such box."""
-    known = written.catalogue.parameters()
-    for key in parameters:
-        if key not in known:
-            raise InputError(f"unknown key. {suggest(key, known)}", f"model.{key}")
-
-
-def _check_expectations(written: Written, timed: list[Step]) -> None:
-    metrics, names = [*written.model.metrics, *RUN_METRICS], [step.name for step in timed]
+def _aimed(written: Written, timed: list[Step]) -> Written:
+    """Each expectation with the name of its step: of a phase that comes again, the last."""
+    metrics = [*written.model.metrics, *RUN_METRICS]
+    names = {step.name: step.name for step in timed}
+    names |= {step.settings.name: step.name for step in timed if step.settings.name}
+    unnamed = {step.settings.do: step.name for step in timed if not step.settings.name}
+    names |= {do: name for do, name in unnamed.items() if all(s.settings.name != do for s in timed)}
+    aimed = []
     for place, expect in enumerate(written.settings.expect, 1):
         for key, word, known in ("metric", expect.metric, metrics), ("phase", expect.phase, names):
             if word is not None and word not in known:
                 problem = f'there is no {key} "{word}". {suggest(word, known)}'
                 raise InputError(problem, f"expect.{place}.{key}")
+        aimed.append(expect.model_copy(update={"phase": names.get(expect.phase or "")}))
+    return replace(written, settings=written.settings.model_copy(update={"expect": aimed}))
 
 
 def _check_size(duration: int, checkpoint: int) -> None:
@@ -129,57 +130,3 @@ def _check_size(duration: int, checkpoint: int) -> None:
             f"limit of {MOST_CHECKPOINTS:,} checkpoints. Set it longer, or shorten the phases.",
             "checkpoint",
         )
-
-
-def _circuits(
-    steps: list[Step], wiring: Wiring, first: Circuit, parameters: dict[str, Any], written: Written
-) -> Iterator[tuple[Step, Circuit]]:
-    """Each step with the circuit in force after it, as `set`, `lesion` and `restore` leave it."""
-    circuit, table = first, wiring.table() | {"parameters": dict(parameters)}
-    lesions: set[tuple[str, str]] = set()
-    for step in steps:
-        if isinstance(step.settings, Set):
-            try:
-                circuit = replace(_set(table, step.settings, written), silenced=circuit.silenced)
-            except InputError as error:
-                raise InputError(error.problem, f"{step.key}.values.{error.key}") from None
-        elif isinstance(step.settings, Lesion):
-            targets = step.settings.targets(circuit, step.key)
-            if step.settings.do == "lesion":
-                lesions |= targets
-            else:
-                lesions -= targets or set(lesions)
-            silenced = [
-                name
-                for name, wire in circuit.wires.items()
-                if lesions & {("wire", name), ("box", wire.source), ("box", wire.target)}
-            ]
-            circuit = replace(circuit, silenced=frozenset(silenced))
-        yield step, circuit
-
-
-def _set(table: dict[str, Any], phase: Set, written: Written) -> Circuit:
-    for key, value in _flatten(phase.values):
-        section, _, rest = key.partition(".")
-        name, _, setting = rest.partition(".")
-        if section == "model":
-            _check_parameters({name: value}, written)
-            table["parameters"][name] = value
-        elif section not in ("boxes", "wires") or setting in ("", "type", "from", "to", "remove"):
-            problem = (
-                "only settings can change in a run: model.KEY, boxes.NAME.KEY, wires.NAME.KEY."
-            )
-            raise InputError(problem, key)
-        else:
-            override(table, key, value)
-    wiring = Wiring.from_table({key: table[key] for key in table.keys() - {"parameters"}})
-    return resolve(wiring, written.catalogue.boxes, table["parameters"]).circuit
-
-
-def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads `model.nu = 0.3` as a table in a table."""
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

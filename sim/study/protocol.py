@@ -1,4 +1,4 @@
-"""The phases that the simulator owns (`repeat`, `set`, `lesion`, `restore`), and their unrolling."""
+"""The simulator's own phases (`repeat`, `set`, `lesion`, `restore`), and their unrolling."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from pydantic import Field
 from sim.engine.circuit import Circuit
 from sim.errors import InputError, suggest
 from sim.study.model import Phase
+from sim.wiring.graph import members
 
 MOST_PHASES = 2_000
 
@@ -31,7 +32,7 @@ class Set(Phase):
 
 
 class Lesion(Phase):
-    """`lesion` silences boxes, wires or regions; `restore` revives them, or all if none is named."""
+    """`lesion` silences boxes, wires or regions. `restore` revives those named, or else all."""
 
     box: str | list[str] = Field([], description="Boxes: every wire into or out of them.")
     wire: str | list[str] = Field([], description="Wires.")
@@ -44,13 +45,13 @@ class Lesion(Phase):
         for kind, known in ("box", circuit.boxes), ("wire", circuit.wires), ("region", regions):
             named = getattr(self, kind)
             for name in [named] if isinstance(named, str) else named:
-                if name not in known:
+                if not (found := members(name, known)):
                     problem = f'there is no {kind} "{name}". {suggest(name, known)}'
                     raise InputError(problem, f"{key}.{kind}")
                 if kind == "region":
                     targets |= {("box", n) for n, b in circuit.boxes.items() if b.region == name}
                 else:
-                    targets.add((kind, name))
+                    targets |= {(kind, member) for member in found}
         if not targets and self.do == "lesion":
             raise InputError("it silences nothing. Add a `box`, `wire` or `region`.", key)
         return targets

@@ -14,10 +14,11 @@ from sim.settings import Settings
 from sim.study.catalogue import Catalogue
 from sim.study.expect import Expect
 from sim.study.model import Model
-from sim.study.overrides import override
+from sim.study.overrides import in_full, override, split_key
 from sim.trace.policy import TraceSettings
 from sim.wiring.document import Document, Origin, extended, locate, read
 from sim.wiring.graph import Wiring
+from sim.wiring.source import SECTIONS, open_wiring, remembering
 
 Source = str | Path | Mapping[str, Any]
 """A bundled name, a path, or the table that a file would hold."""
@@ -38,6 +39,7 @@ class ScenarioFile(Settings):
     model: dict[str, Any] = Field({}, description="Settings for every box that has them.")
     boxes: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's boxes.")
     wires: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's wires.")
+    checks: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's checks.")
     phase: list[dict[str, Any]] = Field([], description="What happens, in order.")
     trace: TraceSettings = Field(default_factory=TraceSettings, description="What is stored.")
     expect: list[Expect] = Field([], description="Bounds that the results must keep.")
@@ -64,11 +66,12 @@ def read_scenario(
     overrides: Mapping[str, Any] = {},
 ) -> Written:
     """Read a scenario and check its keys. No data is loaded."""
-    name, document = _open(source, Path(), catalogue.scenarios, "scenario")
+    name, document = _open(source, catalogue)
     outside = Origin(f"{document.origin('').name} (--set)", Path())
-    late = dict(overrides)
-    if (wiring := late.pop("wiring", wiring)) is not None:
-        document.table["wiring"], document.origins["wiring"] = wiring, outside
+    if wiring is not None:
+        document.table["wiring"], document.origins["wiring"] = wiring, Origin("--wiring", Path())
+    if overrides.get("wiring") is not None:
+        document.table["wiring"], document.origins["wiring"] = overrides["wiring"], outside
     with document.blamed():
         if "wiring" not in document.table:
             problem = f"this key is required. {suggest('', catalogue.wirings)}"
@@ -80,25 +83,19 @@ def read_scenario(
     with base.blamed():
         model = _model(base.table.get("model"), catalogue)
 
+    known = [*ScenarioFile.names(), *model.sections]
+    _apply(overrides, document, model, known, outside)
     with document.blamed():
-        for key in sorted(late, key=lambda key: key.startswith("phase.")):
-            if key.startswith("phase.") and not document.table.get("phase"):
-                document.table["phase"] = model.default_phases(document.table)
-            document.origins[key.replace('"', "")] = outside
-            override(document.table, key, late[key])
         table = document.table
-        known = [*ScenarioFile.names(), *model.sections, "extends"]
-        for key in table.keys() - set(known):
-            raise InputError(f"unknown key. {suggest(key, known)}", key)
-        if not table.get("phase"):
-            table["phase"] = model.default_phases(table)
+        for key in sorted(table.keys() - set(known)):
+            raise InputError(f"unknown key. {_whereabouts(key, known, base, catalogue)}", key)
         settings = ScenarioFile.parse({k: v for k, v in table.items() if k not in model.sections})
         sections = {k: cls.parse(table[k], k) for k, cls in model.sections.items() if k in table}
 
-    changed = document.part("boxes", "wires").over(base)
+    changed = remembering(document.part(*SECTIONS).over(base))
     with changed.blamed():
         graph = Wiring.from_table(changed.table)
-    document.origins |= changed.part("boxes", "wires").origins
+    document.origins |= changed.part(*SECTIONS).origins
     return Written(name, document, settings, sections, graph, model, catalogue)
 
 
@@ -106,27 +103,57 @@ def read_wiring(
     source: Source | nx.MultiDiGraph, catalogue: Catalogue, named_in: Origin | None = None
 ) -> Document:
     """A wiring's table, laid over those that it extends."""
-    if isinstance(source, nx.MultiDiGraph):
-        source = Wiring(source).table()
-    folder = named_in.folder if named_in else Path()
-    name, document = _open(source, folder, catalogue.wirings, "wiring", named_in)
-    document.table.setdefault("name", name)
-    return document
+    return open_wiring(source, catalogue.wirings, named_in)
 
 
-def _open(
-    source: Source,
-    folder: Path,
-    bundled: Mapping[str, Path],
-    what: str,
-    inside: Origin | None = None,
-) -> tuple[str, Document]:
+def _open(source: Source, catalogue: Catalogue) -> tuple[str, Document]:
     if isinstance(source, Mapping):
-        name, document = what, Document.of(source, inside or Origin(f"the {what}", folder))
+        name, document = "scenario", Document.of(source, Origin("the scenario", Path()))
     else:
-        path = locate(source, folder, bundled, what)
+        path = locate(source, Path(), catalogue.scenarios, "scenario")
         name, document = path.stem, read(path)
-    return name, extended(document, bundled, what)
+    if isinstance(document.table.get("model"), str) and "wiring" not in document.table:
+        problem = "this is a wiring. Name a scenario, and give this one with --wiring."
+        raise InputError(problem, file=document.origin("").name)
+    return name, extended(document, catalogue.scenarios, "scenario")
+
+
+def _apply(
+    overrides: Mapping[str, Any], document: Document, model: Model, top: list[str], origin: Origin
+) -> None:
+    """Default phases depend on the scenario's sections, so keys of phases are set after those."""
+    table = document.table
+
+    def apply(keys: list[str]) -> None:
+        for key in keys:
+            steps = in_full(key, table.get("phase"), top)
+            if steps[0] == "wiring":
+                steps = steps[1:]
+                if not steps or steps[0] not in SECTIONS:
+                    raise InputError(
+                        "set a wiring's keys as boxes.NAME.KEY or wires.NAME.KEY.", key
+                    )
+            document.rewritten(override(table, steps, overrides[key]), origin)
+
+    try:
+        keys = [key for key in overrides if key != "wiring"]
+        early = [key for key in keys if key == "phase" or split_key(key)[0] in {*top} - {"phase"}]
+        apply(early)
+        if table.get("phase") in (None, []):
+            table["phase"] = model.default_phases(table)
+        apply([key for key in keys if key not in early])
+    except InputError as error:
+        raise InputError(error.problem, error.key, origin.name) from None
+
+
+def _whereabouts(key: str, known: list[str], wiring: Document, catalogue: Catalogue) -> str:
+    """Where a key that is not one of the scenario's own belongs."""
+    if key in catalogue.parameters():
+        return f"It belongs under [model]: model.{key}."
+    for section in SECTIONS:
+        if isinstance(wiring.table.get(section), dict) and key in wiring.table[section]:
+            return f"It belongs under [{section}]: {section}.{key}."
+    return suggest(key, [*known, "extends"])
 
 
 def _model(name: object, catalogue: Catalogue) -> Model:

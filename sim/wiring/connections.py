@@ -66,8 +66,8 @@ def _ends(name: str, wire: WireSettings, classes: Mapping[str, type[Box]]) -> En
 
 def _check_count(box: str, port: str, inlet: ports.Inlet, wires: list[str]) -> None:
     if inlet.required and not wires:
-        problem = f'its required input "{port}" is not wired. Add a wire with to = "{box}.{port}".'
-        raise InputError(problem, f"boxes.{box}")
+        problem = f'this required input is not wired. Add a wire with to = "{box}.{port}".'
+        raise InputError(problem, f"boxes.{box}.{port}")
     if len(wires) > 1 and not isinstance(inlet, ports.Inputs):
         problem = f'{box}.{port} takes one wire and already has "{wires[0]}". Remove one of them.'
         raise InputError(problem, f"wires.{wires[1]}.to")

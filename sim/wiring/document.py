@@ -1,17 +1,39 @@
 """TOML files that extend one another, and remember which file each key came from."""
 
+import io
+import json
+import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from sim.errors import InputError, suggest
 
 LARGEST_FILE = 20_000_000
 """Bytes. Data belongs in a data file."""
 LONGEST_CHAIN = 50
+DEEPEST = 40
+"""Tables and lists inside one another."""
+
+_SLIPS = {
+    "[“”„‘’«»]": 'the quotes are typographic. Type straight ones, as in "4ms".',
+    r"[^\S \t\n]|[\u200b\ufeff]": "there is a no-break or invisible space. Type the line again.",
+    "[−–—]": "there is a typographic dash. Type a plain -.",
+    r"\\": "a backslash starts an escape. Write paths with /.",
+    "Cannot (declare|overwrite|redefine|mutate)": (
+        "a key or table comes twice. Remove one; each of a list is headed like [[phase]]."
+    ),
+    r"\n[^=#\"']*\+": 'a name with + needs quotes, as in [boxes."CQM+"].',
+    r"= *-?(\d+,\d|\.\d)": "write a number with a point and a digit before it, as in 0.5.",
+    r"= *(True|False|TRUE|FALSE)\b": "write true or false in small letters.",
+    r"= *(\d[\d.]* *)?[^\W\d]": 'text and durations go in quotes, as in "4ms".',
+}
 
 
 @dataclass(frozen=True)
@@ -28,11 +50,16 @@ class Document:
 
     table: dict[str, Any] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
+    displaced: dict[tuple[str, ...], dict[str, Any]] = field(default_factory=dict)
+    """The inherited tables that a plain value has replaced, by their keys."""
 
     @classmethod
     def of(cls, table: Mapping[str, Any], origin: Origin) -> "Document":
-        origins = dict.fromkeys(["", *_keys(table)], origin)
-        return cls(_copy(table), origins)
+        try:
+            copy = copied(table)
+        except InputError as error:
+            raise InputError(error.problem, file=origin.name) from None
+        return cls(copy, dict.fromkeys(["", *_keys(copy)], origin))
 
     def origin(self, key: str) -> Origin:
         """Where a key was written or, if it was not, its nearest table."""
@@ -40,9 +67,25 @@ class Document:
             key = key.rpartition(".")[0]
         return self.origins[key]
 
+    def rewritten(self, key: str, origin: Origin) -> None:
+        """Note that a key, and all under it, now comes from elsewhere."""
+        kept = {k: old for k, old in self.origins.items() if not k.startswith(f"{key}.")}
+        self.origins = kept | {key: origin}
+
     def over(self, base: "Document") -> "Document":
         """This document laid over another: tables merge, and any other value replaces."""
-        return Document(_merge(base.table, self.table), base.origins | self.origins)
+        displaced = dict(base.displaced)
+
+        def merge(under: Any, over: Any, at: tuple[str, ...]) -> Any:
+            if isinstance(under, dict) and not isinstance(over, dict):
+                displaced[at] = under
+            if not (isinstance(under, dict) and isinstance(over, dict)):
+                return over
+            if under.get("remove") is True and "remove" not in over:
+                return over
+            return under | {key: merge(under.get(key), over[key], (*at, key)) for key in over}
+
+        return Document(merge(base.table, self.table, ()), base.origins | self.origins, displaced)
 
     def part(self, *keys: str) -> "Document":
         """The document with only these top-level keys."""
@@ -66,45 +109,64 @@ def locate(name: object, folder: Path, bundled: Mapping[str, Path], what: str) -
     if isinstance(name, str) and name in bundled:
         return bundled[name]
     path = folder / name
+    for candidate in path, Path(f"{path}.toml"):
+        with suppress(OSError, ValueError):
+            if candidate.is_file():
+                return candidate
+    if "\\" in str(name) or not str(name).isprintable():
+        hint = "Write the path with /, not \\."
+    elif os.path.isdir(path) and name:  # noqa: PTH112  (Path.is_dir raises on overlong names)
+        hint = "It is a folder. Name a file in it, such as a run's scenario.toml."
+    elif path.suffix or path.parent != folder:
+        hint = "Check the path."
+    else:
+        hint = suggest(name, bundled)
+    shown = json.dumps(f"{name!s:.200}", ensure_ascii=False)
+    raise InputError(f"there is no {what} file or bundled {what} {shown}. {hint}")
+
+
+def content(path: Path) -> bytes:
+    """The bytes of a scenario or wiring file."""
     try:
-        if path.is_file():
-            return path
-    except (OSError, ValueError):
-        pass
-    hint = "Check the path." if path.suffix or path.parent != folder else suggest(name, bundled)
-    raise InputError(f'there is no {what} file or bundled {what} "{name!s:.200}". {hint}')
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError("it is over 20 MB. Put the data in a data file.", file=str(path))
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror}.", file=str(path)) from None
 
 
 def read(path: Path) -> Document:
     """One TOML file, as it stands."""
+    raw = content(path)
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError("it is over 20 MB. Put the data in a data file.", file=str(path))
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"it cannot be read: {error.strerror}.", file=str(path)) from None
+        text = io.TextIOWrapper(io.BytesIO(raw), json.detect_encoding(raw)).read()
     except UnicodeError:
         raise InputError("it is not UTF-8 text. Save it as UTF-8.", file=str(path)) from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = 'Text and durations go in straight quotes, as in "4ms"; write paths with /.'
-        raise InputError(f"it is not valid TOML: {error}. {hint}", file=str(path)) from None
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        problem = f"it is not valid TOML: {error}. {_remedy(str(error), text)}"
+        raise InputError(problem, file=str(path)) from None
     return Document.of(table, Origin(str(path), path.parent))
 
 
 def extended(document: Document, bundled: Mapping[str, Path], what: str) -> Document:
     """A document laid over all that it `extends`."""
-    seen: list[Path] = []
-    while "extends" in document.table:
-        origin = document.origin("extends")
+    chain, seen = [document], set[Path]()
+    while "extends" in chain[-1].table:
+        origin = chain[-1].origin("extends")
         try:
-            path = locate(document.table.pop("extends"), origin.folder, bundled, what)
+            path = locate(chain[-1].table.pop("extends"), origin.folder, bundled, what)
         except InputError as error:
             raise InputError(error.problem, "extends", origin.name) from None
         if path.resolve() in seen or len(seen) == LONGEST_CHAIN:
             problem = f'"{path.name}" goes round in a circle, or past {LONGEST_CHAIN} files.'
             raise InputError(f"{problem} Remove one `extends`.", "extends", origin.name)
-        seen.append(path.resolve())
-        document = document.over(read(path))
+        seen.add(path.resolve())
+        chain.append(read(path))
+    document = chain.pop()
+    while chain:
+        document = chain.pop().over(document)
     return document
 
 
@@ -115,14 +177,22 @@ def _keys(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
             yield from _keys(value, f"{prefix}{key}.")
 
 
-def _copy(value: Any) -> Any:
-    """Tables and lists are copied; arrays and data frames given from Python are not."""
+def copied(value: Any, depth: int = 0) -> Any:
+    """Tables and lists, made of what TOML would give. Arrays and data frames are not copied."""
+    if depth > DEEPEST:
+        raise InputError(f"tables are nested more than {DEEPEST} deep. Flatten them.")
     if isinstance(value, Mapping):
-        return {key: _copy(item) for key, item in value.items()}
-    return [_copy(item) for item in value] if isinstance(value, list) else value
+        return {str(key): copied(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [copied(item, depth + 1) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
 
 
-def _merge(base: Any, over: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(over, dict)) or base.get("remove") is True:
-        return over
-    return base | {key: _merge(base.get(key), value) for key, value in over.items()}
+def _remedy(error: str, text: str) -> str:
+    """What most likely went wrong in the line that the parser names."""
+    number = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()
+    for slip, remedy in _SLIPS.items():
+        if re.search(slip, f"{error}\n{line}"):
+            return f"In `{line:.80}`, {remedy}"
+    return f"Mend `{line:.80}`." if line else "Close the last bracket or quote."

@@ -1,7 +1,7 @@
 """The wiring as a networkx graph, to and from the tables of a wiring file."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import networkx as nx
@@ -9,6 +9,8 @@ from pydantic import Field
 
 from sim.errors import InputError, suggest
 from sim.settings import Settings
+from sim.wiring.document import copied
+from sim.wiring.rules import Check
 
 MOST_BOXES, MOST_WIRES = 5_000, 50_000
 
@@ -21,20 +23,25 @@ class WiringFile(Settings):
     model: str = Field(description="The model family that reads the scenario and judges the run.")
     boxes: dict[str, dict[str, Any]] = Field(description="The boxes, by name.")
     wires: dict[str, dict[str, Any]] = Field({}, description="The wires, by name.")
+    checks: dict[str, dict[str, Any]] = Field({}, description="What `neurosvm check` works out.")
 
 
 class Wiring(nx.MultiDiGraph):  # type: ignore[misc]
     """Boxes are nodes and wires are edges, keyed by name. Attributes are as files write them.
 
-    An edge names its two ports in `output` and `input`; the graph holds `name` and `model`.
+    An edge names its two ports in `output` and `input`; the graph holds `name`, `model` and
+    `checks`.
     """
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any]) -> "Wiring":
-        file = WiringFile.parse(table)
+        file = WiringFile.parse(copied(table))
         if len(file.boxes) > MOST_BOXES or len(file.wires) > MOST_WIRES:
             raise InputError(f"the limit is {MOST_BOXES} boxes and {MOST_WIRES} wires.", "boxes")
         wiring = cls(name=file.name, description=file.description, model=file.model)
+        wiring.graph["checks"] = dict(_kept(file.checks, "checks", "time"))
+        for name, check in wiring.graph["checks"].items():
+            Check.parse(check, f"checks.{name}")
         for name, box in _kept(file.boxes, "boxes", "type"):
             wiring.add_nodes_from([(name, box)])
         removed = file.boxes.keys() - set(wiring)
@@ -58,11 +65,10 @@ class Wiring(nx.MultiDiGraph):  # type: ignore[misc]
                 )
             ends = {"from": f"{source}.{wire.pop('output')}", "to": f"{target}.{wire.pop('input')}"}
             wires[name] = ends | wire
-        about = {
-            key: self.graph[key] for key in ("name", "description", "model") & self.graph.keys()
-        }
-        boxes = {name: dict(attributes) for name, attributes in self.nodes(data=True)}
-        return dict(sorted(about.items())) | {"boxes": boxes, "wires": wires}
+        table = {key: self.graph[key] for key in WiringFile.names() if key in self.graph}
+        table |= {"boxes": dict(self.nodes(data=True)), "wires": wires}
+        table["checks"] = table.pop("checks", {})
+        return copied(table)  # type: ignore[no-any-return]
 
     def wire(self, name: str) -> dict[str, Any]:
         """The attributes of the wire of this name, to read or change."""
@@ -77,10 +83,17 @@ class Wiring(nx.MultiDiGraph):  # type: ignore[misc]
         return draw(self)
 
 
+def members(name: str, known: Collection[str]) -> list[str]:
+    """The box or wire of this name, or else those of its bank: "K[0]", "K[1]" and so on."""
+    if name in known:
+        return [name]
+    return [each for each in known if re.fullmatch(rf"{re.escape(name)}\[\d+\]", each)]
+
+
 def natural(name: str) -> list[str]:
     """A sort key by which "K2" comes before "K10"."""
     return [
-        *(part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)),
+        *(part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)),
         name,
     ]
 
@@ -88,7 +101,7 @@ def natural(name: str) -> list[str]:
 def _kept(
     tables: dict[str, dict[str, Any]], section: str, needed: str
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The boxes or wires that are not removed, in an order that owes nothing to the file's."""
+    """The boxes, wires or checks that are not removed, in an order that owes nothing to the file's."""
     known = [name for name, table in tables.items() if needed in table]
     for name in sorted(tables, key=natural):
         table, key = dict(tables[name]), f"{section}.{name}"

@@ -2,91 +2,117 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from itertools import pairwise, product
+from typing import Any, Literal, NamedTuple
 
 import networkx as nx
-from pydantic import Field
 
 from sim.engine.circuit import Circuit
-from sim.engine.time import Duration
 from sim.errors import InputError, suggest
-from sim.settings import Settings
+from sim.wiring.graph import members
+from sim.wiring.rules import Derived
 
 
-class Derived(Settings):
-    """A duration that the wiring decides: `setting` plus `path` less `minus`."""
+class Leg(NamedTuple):
+    """One wire or box on a path, and the time that a signal spends in it."""
 
-    setting: str = Field("", description='Another duration to start from, as "Box.key".')
-    path: list[str] = Field([], description="Wires along a path whose delay is added.")
-    minus: list[str] = Field([], description="Wires along a path whose delay is taken off.")
-    at_least: Duration = Field(0, description="The least that it may come to.")
-
-    def __str__(self) -> str:
-        added = " + ".join(filter(None, [self.setting, " → ".join(self.path)]))
-        return f"{added} less {' → '.join(self.minus)}" if self.minus else added
+    kind: Literal["wire", "box"]
+    name: str
+    delay: int
 
 
 class Paths:
-    """The wires of a circuit as a graph, in which one leads to the next through a box."""
+    """A circuit as a graph of wires and ports, in which each leads to those that it can affect."""
 
     def __init__(self, circuit: Circuit) -> None:
         self.circuit = circuit
+        self._routes: dict[tuple[str, ...], list[str]] = {}
 
     @cached_property
     def graph(self) -> nx.DiGraph:
-        """An edge's `delay` is the box's latency plus the next wire's delay."""
-        graph, wires = nx.DiGraph(), self.circuit.wires
-        graph.add_nodes_from(wires)
-        leaving: dict[str, list[str]] = {name: [] for name in self.circuit.boxes}
-        for name, wire in wires.items():
-            leaving[wire.source].append(name)
-        for name, wire in wires.items():
-            box = self.circuit.boxes[wire.target]
-            for onward in leaving[wire.target]:
-                latency = box.cls.latency(box.settings, wire.input, wires[onward].output)
+        """A port is named "Box.port". No wire's name has a dot."""
+        graph = nx.DiGraph()
+        for name, box in self.circuit.boxes.items():
+            for source, target in product(box.cls.inputs(), box.cls.outputs()):
+                latency = box.cls.latency(box.settings, source, target)
                 if latency is not None:
-                    graph.add_edge(name, onward, delay=latency + wires[onward].settings.delay)
+                    graph.add_edge(f"{name}.{source}", f"{name}.{target}", delay=latency)
+        for name, wire in self.circuit.wires.items():
+            graph.add_edge(wire.settings.source, name, delay=wire.settings.delay)
+            graph.add_edge(name, wire.settings.target, delay=0)
         return graph
 
     def route(self, named: Sequence[str]) -> list[str]:
-        """The named wires, with the quickest way from each to the next filled in."""
-        for name in named:
-            if name not in self.circuit.wires:
-                hint = suggest(name, self.circuit.wires)
-                raise InputError(f'its path names "{name}", which is not a wire. {hint}')
-        route = list(named[:1])
-        for first, second in pairwise(named):
+        """The wires along a path, with the quickest way from each name to the next filled in."""
+        if tuple(named) not in self._routes:
+            self._routes[tuple(named)] = self._find(named)
+        return self._routes[tuple(named)]
+
+    def legs(self, named: Sequence[str], instead: Mapping[str, Any] = {}) -> list[Leg]:
+        """The wires of a path and the boxes between them. `instead` gives boxes other settings."""
+        legs, before = [], None
+        for name in self.route(named):
+            wire = self.circuit.wires[name]
+            if before:
+                box = self.circuit.boxes[wire.source]
+                settings = instead.get(wire.source, box.settings)
+                latency = box.cls.latency(settings, before.input, wire.output)
+                legs.append(Leg("box", wire.source, latency or 0))
+            legs.append(Leg("wire", name, wire.settings.delay))
+            before = wire
+        return legs
+
+    def span(self, rule: Derived, box: str = "", key: str = "") -> int:
+        """What a rule comes to before any floor. A box's own key counts as zero on the paths."""
+        instead = {box: self.circuit.boxes[box].settings.model_copy(update={key: 0})} if box else {}
+        added = sum(leg.delay for leg in self.legs(rule.path, instead))
+        taken_off = sum(leg.delay for leg in self.legs(rule.minus, instead))
+        return self.start(rule) + added - taken_off
+
+    def derive(self, rule: Derived, box: str = "", key: str = "") -> int:
+        """The duration that a rule gives, for a box's key if one is named."""
+        span = self.span(rule, box, key)
+        return span if rule.at_least is None and not box else max(span, rule.at_least or 0)
+
+    def start(self, rule: Derived) -> int:
+        """The part of a rule that comes from its `setting`."""
+        value = self.setting(rule.setting) if rule.setting else 0
+        if type(value) is not int:
+            raise InputError(f'"{rule.setting}" is not a duration. Name one, as "Box.key".')
+        return value if rule.share == 1 else int(value * rule.share)
+
+    def setting(self, name: str) -> Any:
+        box, _, key = name.partition(".")
+        boxes = self.circuit.boxes
+        if box not in boxes:
+            raise InputError(f'it names "{name}", but there is no such box. {suggest(box, boxes)}')
+        if not hasattr(boxes[box].settings, key):
+            hint = suggest(key, boxes[box].settings.names())
+            raise InputError(f'it names "{name}", but {box} has no such setting. {hint}')
+        return getattr(boxes[box].settings, key)
+
+    def _find(self, named: Sequence[str]) -> list[str]:
+        nodes = [self._node(name) for name in named]
+        passed = nodes[:1]
+        for first, second in pairwise(nodes):
             try:
-                route += nx.shortest_path(self.graph, first, second, weight="delay")[1:]
+                passed += nx.shortest_path(self.graph, first, second, weight="delay")[1:]
             except nx.NetworkXNoPath:
-                problem = f'nothing leads from wire "{first}" to wire "{second}".'
-                raise InputError(f"{problem} Mend the path, or give a duration.") from None
+                raise InputError(
+                    f'nothing leads from "{first}" to "{second}". Mend the path.'
+                ) from None
+        route = [node for node in passed if node in self.circuit.wires]
+        if named and not route:
+            raise InputError(f'its path from "{named[0]}" has no wire in it. Name one.')
         return route
 
-    def delay(self, named: Sequence[str], instead: Mapping[str, Any] = {}) -> int:
-        """The time from entering the first wire to leaving the last.
-
-        `instead` gives some boxes on the way other settings.
-        """
-        wires = [self.circuit.wires[name] for name in self.route(named)]
-        total = sum(wire.settings.delay for wire in wires)
-        for before, after in pairwise(wires):
-            box = self.circuit.boxes[before.target]
-            settings = instead.get(before.target, box.settings)
-            total += box.cls.latency(settings, before.input, after.output) or 0
-        return total
-
-    def derive(self, derived: Derived, box: str = "", key: str = "") -> int:
-        """The duration. If it is for a box's key, that key counts as zero on the paths."""
-        instead = {box: self.circuit.boxes[box].settings.model_copy(update={key: 0})} if box else {}
-        difference = self.delay(derived.path, instead) - self.delay(derived.minus, instead)
-        return max(derived.at_least, self._setting(derived.setting) + difference)
-
-    def _setting(self, name: str) -> int:
-        box, _, key = name.partition(".")
-        plan = self.circuit.boxes.get(box)
-        value = getattr(plan.settings, key, None) if plan else None
-        if name and type(value) is not int:
-            raise InputError(f'"{name}" is not the duration of a box. Write it as "Box.key".')
-        return value or 0
+    def _node(self, name: str) -> str:
+        """A port of a bank of boxes stands for that of the first."""
+        if name in self.graph:
+            return name
+        box, _, port = name.partition(".")
+        for member in members(box, self.circuit.boxes)[:1]:
+            if f"{member}.{port}" in self.graph:
+                return f"{member}.{port}"
+        hint = suggest(name, [node for node in self.graph if ("." in node) == bool(port)])
+        raise InputError(f'its path names "{name}", which is not a wire or a port. {hint}')

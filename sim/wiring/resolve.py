@@ -10,7 +10,8 @@ from sim.engine.time import format_duration
 from sim.errors import InputError, suggest
 from sim.wiring.connections import connect
 from sim.wiring.graph import Wiring, natural
-from sim.wiring.paths import Derived, Paths
+from sim.wiring.paths import Paths
+from sim.wiring.rules import Derived
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Resolved:
     circuit: Circuit
     derived: dict[tuple[str, str], Derived]
     """The settings that were worked out from the wiring, by box and key."""
+    overruled: dict[tuple[str, str], Derived]
+    """Those that would have been, had `[model]` not set them."""
     taken: dict[str, list[str]]
     """For each key of `[model]`, the boxes that follow it because they do not set it themselves."""
 
@@ -43,11 +46,12 @@ def resolve(
         problem = f"exactly one box must direct the phases, but there are: {found}."
         raise InputError(f"{problem} Add or remove one.", "boxes")
     derived = {(name, key): d for name, box in boxes.items() for key, d in box.derived.items()}
+    overruled = {(name, key): d for name, box in boxes.items() for key, d in box.overruled.items()}
     taken: dict[str, list[str]] = {}
     for name, box in boxes.items():
         for key in box.follows:
             taken.setdefault(key, []).append(name)
-    return Resolved(_settle(circuit, boxes, derived), derived, taken)
+    return Resolved(_settle(circuit, boxes, derived), derived, overruled, taken)
 
 
 class _Written:
@@ -70,13 +74,14 @@ class _Written:
         self.cls = types[self.type]
         self.values = {key: value for key, value in table.items() if not isinstance(value, dict)}
         self.derived: dict[str, Derived] = {}
+        self.overruled: dict[str, Derived] = {}
         shared = self.cls.Settings.shared_names()
-        for key in table.keys() - self.values.keys():
-            if key not in self.cls.Settings.names() or not _is_derived(table[key]):
+        for key in sorted(table.keys() - self.values.keys()):
+            if key in self.cls.Settings.names() and Derived.describes(table[key]):
+                rules = self.overruled if key in parameters and key in shared else self.derived
+                rules[key] = Derived.parse(table[key], f"{self.key}.{key}")
+            else:
                 self.values[key] = table[key]
-            elif key not in parameters or key not in shared:
-                self.derived[key] = Derived.parse(table[key], f"{self.key}.{key}")
-        self.derived = dict(sorted(self.derived.items()))
         self.follows = [key for key in shared if key not in self.values | self.derived]
         self.values |= {key: parameters[key] for key in self.follows if key in parameters}
 
@@ -87,21 +92,17 @@ class _Written:
             key = error.key.removeprefix(f"{self.key}.")
             if key.split(".")[0] in self.follows:
                 raise InputError(error.problem, f"model.{key}") from None
-            if key in self.derived:
+            if key in self.derived and key in self.values:
                 problem = f"{self.derived[key]} comes to {self.values[key]}, and {error.problem}"
                 raise InputError(problem, error.key) from None
             raise
         return BoxPlan(self.type, self.cls, self.region, settings)
 
 
-def _is_derived(table: dict[str, Any]) -> bool:
-    return not table.keys().isdisjoint(Derived.names())
-
-
 def _settle(
     circuit: Circuit, boxes: dict[str, _Written], derived: dict[tuple[str, str], Derived]
 ) -> Circuit:
-    """Derive the offsets again and again until none changes, since one may lie on another's path."""
+    """Derive the offsets again and again until none changes: one may lie on another's path."""
     for _ in range(min(len(derived), 20) + 1):
         paths = Paths(circuit)
         for (name, key), rule in derived.items():
@@ -109,8 +110,12 @@ def _settle(
                 boxes[name].values[key] = format_duration(paths.derive(rule, name, key))
             except InputError as error:
                 raise InputError(error.problem, f"boxes.{name}.{key}") from None
-        plans = circuit.boxes | {name: boxes[name].plan() for name, _ in derived}
-        moved = [(name, key) for name, key in derived if plans[name] != circuit.boxes[name]]
+        plans = circuit.boxes | {name: box.plan() for name, box in boxes.items() if box.derived}
+        moved = [
+            (name, key)
+            for name, key in derived
+            if getattr(plans[name].settings, key) != getattr(circuit.boxes[name].settings, key)
+        ]
         if not moved:
             return circuit
         circuit = replace(circuit, boxes=plans)

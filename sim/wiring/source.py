@@ -1,0 +1,66 @@
+"""Reading a wiring from a bundled name, a file, a table or a graph."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from sim.errors import InputError
+from sim.wiring.document import Document, Origin, extended, locate, read
+from sim.wiring.exchange import from_networkx, read_graphml
+from sim.wiring.rules import Derived, offset_check
+
+SECTIONS = ("boxes", "wires", "checks")
+"""The parts of a wiring that a scenario can change."""
+
+
+def open_wiring(source: Any, bundled: Mapping[str, Path], named_in: Origin | None) -> Document:
+    """A wiring's table, laid over those that it extends."""
+    name, origin = "wiring", named_in or Origin("the wiring", Path())
+    if isinstance(source, nx.Graph):
+        origin = Origin("the wiring graph", origin.folder)
+    elif not isinstance(source, Mapping):
+        path = locate(source, origin.folder, bundled, "wiring")
+        name, origin = path.stem, Origin(str(path), path.parent)
+        source = read_graphml(path) if path.suffix.lower() == ".graphml" else read(path).table
+    if isinstance(source, nx.Graph):
+        try:
+            source = from_networkx(source).table()
+        except InputError as error:
+            raise InputError(error.problem, error.key, origin.name) from None
+    document = Document.of(source, origin)
+    if "wiring" in document.table:
+        raise InputError("this is a scenario. Name a wiring here.", file=origin.name)
+    document.table["name"] = document.table.get("name") or name
+    return remembering(extended(document, bundled, "wiring"))
+
+
+def remembering(document: Document) -> Document:
+    """Keep what later messages need from the layers under a wiring's table.
+
+    An offset that was set by hand leaves its rule as a check. An input that lost its wire is
+    blamed on the file that removed the wire.
+    """
+    sections = [document.table.get(section, {}) for section in SECTIONS]
+    if not all(_is_table_of_tables(section) for section in sections):
+        return document
+    boxes, wires, checks = sections
+    gone = {name for name, box in boxes.items() if box.get("remove") is True}
+    for keys, rule in document.displaced.items():
+        match keys:
+            case "boxes", box, key if box not in gone and Derived.describes(rule):
+                if not isinstance(boxes.get(box, {}).get(key, {}), dict):
+                    checks = checks | {f"{box} {key}": offset_check(f"{box}.{key}", rule)}
+                    origin = document.origin(f"boxes.{box}.{key}")
+                    document.origins[f"checks.{box} {key}"] = origin
+    for name, wire in wires.items():
+        source = str(wire.get("from")).partition(".")[0]
+        if wire.get("remove") is True or source in gone:
+            cause = f"boxes.{source}.remove" if source in gone else f"wires.{name}.remove"
+            document.origins[f"boxes.{wire.get('to')}"] = document.origin(cause)
+    return Document(document.table | {"checks": checks}, document.origins)
+
+
+def _is_table_of_tables(section: Any) -> bool:
+    return isinstance(section, dict) and all(isinstance(each, dict) for each in section.values())
