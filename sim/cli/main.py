@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sim.cli import compare, library, report, resume, run, sweep
+from sim.cli import check, compare, library, report, resume, run, sweep, wiring
 from sim.errors import NeurosvmError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("run")(run.run)
+app.command("check")(check.check)
 app.command("sweep")(sweep.sweep)
 app.command("compare")(compare.compare)
 app.command("resume")(resume.resume)
@@ -22,6 +23,7 @@ app.command("list")(library.list_bundled)
 app.command("new")(library.new)
 app.command("report")(report.report)
 app.command("figure")(report.figure)
+app.add_typer(wiring.app, name="wiring")
 
 
 def main() -> None:

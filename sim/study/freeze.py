@@ -37,17 +37,12 @@ def freeze(plan: Plan) -> dict[str, Any]:
 
 
 def _offset_checks(plan: Plan) -> dict[str, Any]:
-    """Offsets are written as durations, so `check` is left to say if an edit makes one stale.
-
-    The boxes of a bank share their rules, and the first stands for all.
-    """
-    resolved, checks = plan.resolved, dict[str, Any]()
-    seen = set()
-    for (box, key), rule in (resolved.derived | resolved.overruled).items():
-        if (key, repr(rule), box.partition("[")[0]) not in seen:
-            seen.add((key, repr(rule), box.partition("[")[0]))
-            checks[f"{box} {key}"] = offset_check(f"{box}.{key}", plan.wiring.nodes[box][key])
-    return checks
+    """Offsets are written as durations, so `check` is left to say if an edit makes one stale."""
+    resolved, boxes = plan.resolved, plan.wiring.nodes
+    return {
+        f"{box} {key}": offset_check(f"{box}.{key}", boxes[box][key])
+        for box, key in resolved.distinct(resolved.derived | resolved.overruled)
+    }
 
 
 def _changes(before: Circuit, after: Circuit) -> dict[str, Any]:

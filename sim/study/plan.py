@@ -53,18 +53,22 @@ class Plan:
     @property
     def offsets(self) -> dict[str, dict[str, str]]:
         """The settings that were derived from the wiring: each one's `value` and `rule`."""
-        boxes = self.resolved.circuit.boxes
-        return {
-            f"{box}.{key}": {"value": boxes[box].settings.table()[key], "rule": str(rule)}
-            for (box, key), rule in self.resolved.derived.items()
-        }
+        return offsets(self.resolved)
+
+
+def offsets(resolved: Resolved) -> dict[str, dict[str, str]]:
+    boxes = resolved.circuit.boxes
+    return {
+        f"{box}.{key}": {"value": boxes[box].settings.table()[key], "rule": str(rule)}
+        for (box, key), rule in resolved.derived.items()
+    }
 
 
 def prepare(written: Written) -> Plan:
     """Raise every error that can be found before simulating."""
     with written.document.blamed():
         settings, types = written.settings, written.catalogue.boxes
-        written.catalogue.check_parameters(settings.model)
+        unexpanded = written.resolved().circuit
         steps = unroll(settings.phase, written.model.phases)
         timed = [step for step in steps if step.settings.do not in OWN_PHASES]
         if not timed:
@@ -76,7 +80,7 @@ def prepare(written: Written) -> Plan:
             parameters=settings.model,
             phases={step.name: (step.key, step.settings) for step in timed},
             wiring=wiring,
-            circuit=resolve(wiring, types, settings.model).circuit,
+            circuit=unexpanded,
             resolve=lambda more: resolve(wiring, types, {**settings.model, **more}).circuit,
             seed=settings.seed,
             folder=lambda key: written.document.origin(key).folder,

@@ -18,6 +18,7 @@ from sim.study.overrides import in_full, override, split_key
 from sim.trace.policy import TraceSettings
 from sim.wiring.document import Document, Origin, extended, locate, read
 from sim.wiring.graph import Wiring
+from sim.wiring.resolve import Resolved, resolve
 from sim.wiring.source import SECTIONS, open_wiring, remembering
 
 Source = str | Path | Mapping[str, Any]
@@ -58,6 +59,12 @@ class Written:
     model: Model
     catalogue: Catalogue
 
+    def resolved(self) -> Resolved:
+        """The wiring checked and settled, before any data has had its say."""
+        with self.document.blamed():
+            self.catalogue.check_parameters(self.settings.model)
+            return resolve(self.wiring, self.catalogue.boxes, self.settings.model)
+
 
 def read_scenario(
     source: Source,
@@ -67,7 +74,7 @@ def read_scenario(
 ) -> Written:
     """Read a scenario and check its keys. No data is loaded."""
     name, document = _open(source, catalogue)
-    outside = Origin(f"{document.origin('').name} (--set)", Path())
+    outside = Origin(f"{document.origin('').name} (--set)" if source else "--set", Path())
     if wiring is not None:
         document.table["wiring"], document.origins["wiring"] = wiring, Origin("--wiring", Path())
     if overrides.get("wiring") is not None:

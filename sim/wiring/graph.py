@@ -101,7 +101,7 @@ def natural(name: str) -> list[str]:
 def _kept(
     tables: dict[str, dict[str, Any]], section: str, needed: str
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The boxes, wires or checks that are not removed, in an order that owes nothing to the file's."""
+    """The tables that are not removed, in an order that owes nothing to the file's."""
     known = [name for name, table in tables.items() if needed in table]
     for name in sorted(tables, key=natural):
         table, key = dict(tables[name]), f"{section}.{name}"

@@ -62,9 +62,13 @@ class Paths:
             before = wire
         return legs
 
+    def zeroed(self, box: str, key: str) -> dict[str, Any]:
+        """The `instead` by which a box's key counts as zero."""
+        return {box: self.circuit.boxes[box].settings.model_copy(update={key: 0})} if box else {}
+
     def span(self, rule: Derived, box: str = "", key: str = "") -> int:
         """What a rule comes to before any floor. A box's own key counts as zero on the paths."""
-        instead = {box: self.circuit.boxes[box].settings.model_copy(update={key: 0})} if box else {}
+        instead = self.zeroed(box, key)
         added = sum(leg.delay for leg in self.legs(rule.path, instead))
         taken_off = sum(leg.delay for leg in self.legs(rule.minus, instead))
         return self.start(rule) + added - taken_off

@@ -24,6 +24,14 @@ class Resolved:
     taken: dict[str, list[str]]
     """For each key of `[model]`, the boxes that follow it because they do not set it themselves."""
 
+    @staticmethod
+    def distinct(rules: Mapping[tuple[str, str], Derived]) -> list[tuple[str, str]]:
+        """The box and key of each rule. Of a bank's boxes, the first stands for all."""
+        first: dict[tuple[str, ...], tuple[str, str]] = {}
+        for (box, key), rule in rules.items():
+            first.setdefault((box.partition("[")[0], key, repr(rule)), (box, key))
+        return list(first.values())
+
 
 def resolve(
     wiring: Wiring, types: Mapping[str, type[Box]], parameters: Mapping[str, Any] = {}

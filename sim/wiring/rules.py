@@ -1,8 +1,8 @@
 """What a wiring file says about its own timing: derived durations, and checks on them."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from sim.engine.time import Duration
 from sim.settings import Settings
@@ -30,7 +30,10 @@ class Derived(Settings):
         return f"{added} less {' → '.join(self.minus)}" if self.minus else added
 
 
-Bound = Duration | Derived | None
+Bound = Annotated[
+    Duration | Derived | None, BeforeValidator(lambda value: None if value is False else value)
+]
+"""`false` lifts an inherited bound."""
 
 
 class Check(Settings):

@@ -7,8 +7,9 @@ from typing import Any
 import networkx as nx
 
 from sim.errors import InputError
-from sim.wiring.document import Document, Origin, extended, locate, read
+from sim.wiring.document import LONGEST_CHAIN, Document, Origin, extended, locate, read
 from sim.wiring.exchange import from_networkx, read_graphml
+from sim.wiring.graph import WiringFile
 from sim.wiring.rules import Derived, offset_check
 
 SECTIONS = ("boxes", "wires", "checks")
@@ -34,6 +35,29 @@ def open_wiring(source: Any, bundled: Mapping[str, Path], named_in: Origin | Non
         raise InputError("this is a scenario. Name a wiring here.", file=origin.name)
     document.table["name"] = document.table.get("name") or name
     return remembering(extended(document, bundled, "wiring"))
+
+
+def is_wiring(source: Any, scenarios: Mapping[str, Path], wirings: Mapping[str, Path]) -> bool:
+    """Whether something that may be a scenario or a wiring is a wiring, by what it extends."""
+    folder, bundled = Path(), {**wirings, **scenarios}
+    for _ in range(LONGEST_CHAIN):
+        if isinstance(source, str | Path):
+            path = locate(source, folder, bundled, "scenario or wiring")
+            if path.suffix.lower() == ".graphml":
+                return True
+            source, folder = read(path).table, path.parent
+        if not isinstance(source, Mapping):
+            break
+        if source.keys() - {*WiringFile.names(), "extends"} and not isinstance(
+            source.get("model"), str
+        ):
+            return False
+        if "extends" not in source or "model" in source or "wiring" in source:
+            return isinstance(source.get("model"), str) and "wiring" not in source
+        source = source["extends"]
+        if isinstance(source, str) and source in wirings:
+            return True
+    return isinstance(source, nx.Graph)
 
 
 def remembering(document: Document) -> Document:
