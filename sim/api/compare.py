@@ -53,7 +53,7 @@ def compare(
         problem = f"they are of different models ({', '.join(models)}), and share no metrics."
         raise InputError(f"{problem} Compare wirings of one model.", "--wiring")
 
-    cases = {}
+    cases: dict[str, dict[str, Any]] = {}
     for name, wiring, own in zip(_names(wirings, written), wirings, written, strict=True):
         held = _held(written[0], own) if keep_offsets and cases else {}
         cases[name] = {"wiring": wiring} | held

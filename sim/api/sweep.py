@@ -14,6 +14,7 @@ from sim.api.sweep_result import Sweep
 from sim.study.catalogue import Catalogue
 from sim.study.scenario import Source
 from sim.study.sweep import conduct
+from sim.study.sweep.checks import check_without_data
 from sim.study.sweep.folder import SweepFolder
 from sim.study.sweep.grid import Grid
 from sim.study.sweep.reading import Reader
@@ -38,6 +39,8 @@ class Execution:
     """Without `out`: where to find the interrupted sweep, or else to make a new folder."""
 
     def start(self, reader: Reader, grid: Grid, kind: str) -> Sweep:
+        # A mistyped key is refused before any worker is started or any cluster called.
+        check_without_data(reader.written(grid.changes(next(grid.choices()))))
         with conduct.hire(self.jobs, self.scheduler, grid.size) as workers:
             found = survey(reader, grid)
             if self.out is not None:
@@ -46,7 +49,7 @@ class Execution:
                 path = SweepFolder.choose(self.within / f"{reader.name}-{kind}", found.design)
             else:
                 path = Path(tempfile.mkdtemp(prefix="neurosvm-"))
-            folder = SweepFolder.begin(path, found, kind, self.overwrite)
+            folder = SweepFolder.begin(path, found, kind, self.overwrite and self.out is not None)
             if self.out is None and self.within is None:
                 weakref.finalize(folder, shutil.rmtree, path, ignore_errors=True)
             notes = found.notes
@@ -64,8 +67,12 @@ class Execution:
             notes = [*notes, "The scheduler has no workers yet. The points wait for one."]
         if self.begun:
             self.begun(folder, notes)
-        conduct.conduct(folder, catalogue, workers, self.progress)
         done = Sweep(folder, catalogue)
+        try:
+            conduct.conduct(folder, catalogue, workers, self.progress)
+        except KeyboardInterrupt:
+            done.write_table()
+            raise
         done.write(self.out is not None if self.report is None else self.report)
         return done
 

@@ -115,9 +115,12 @@ class Sweep:
         inputs = self.folder.inputs(point.inputs).absolute()
         return Scenario(point.written(self.catalogue, inputs, set or {}))
 
+    def write_table(self) -> None:
+        table.write_table(self.path, table.columns(self.folder.design, self.outcomes))
+
     def write(self, report: bool) -> None:
         """`summary.json` is written last: a folder that has it is complete."""
-        table.write_table(self.path, table.columns(self.folder.design, self.outcomes))
+        self.write_table()
         if report:
             self.report.write()
         write_json(self.path / "summary.json", self.summary)

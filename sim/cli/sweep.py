@@ -41,11 +41,10 @@ def sweep(
 ) -> None:
     """Run a scenario over a grid of settings and seeds, into one table and a report."""
     from sim.api.sweep import sweep
-    from sim.study.sweep.folder import MANIFEST
     from sim.study.sweep.settings import parse_vary
 
     folder, fixed = Path(scenario), options.overrides(changes)
-    if point is not None or os.path.isfile(folder / MANIFEST):  # noqa: PTH113
+    if point is not None or _is_folder(scenario):
         refused = [vary, seeds, wirings, seed, *([changes, out] if point is None else [])]
         if any(option is not None for option in refused):
             problem = "a sweep's folder has its grid already. To change it, name the scenario."
@@ -95,6 +94,15 @@ def resume(
         asked = {"jobs": jobs, "scheduler": scheduler, "report": not no_report}
         done = resume_sweep(folder, plugins=plugins or (), **asked, **watching)
     sweeping.conclude(done, as_json)
+
+
+def _is_folder(name: str) -> bool:
+    """A bundled scenario goes before a folder of the same name."""
+    from sim.study.catalogue import Catalogue
+    from sim.study.sweep.folder import MANIFEST
+
+    found = os.path.isfile(Path(name, MANIFEST))  # noqa: PTH113 (a name may be too long for Path)
+    return found and name not in Catalogue.gather().scenarios
 
 
 def _rerun(

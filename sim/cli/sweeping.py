@@ -11,6 +11,7 @@ import typer
 
 if TYPE_CHECKING:
     from sim.api.sweep_result import Sweep
+    from sim.study.model import Overview
     from sim.study.sweep.folder import SweepFolder
 
 Seeds = Annotated[
@@ -77,7 +78,7 @@ def conclude(done: "Sweep", as_json: bool) -> None:
         print(json.dumps(summary, indent=2))
     else:
         for overview in done.report.overviews(_MOST_ROWS):
-            display.table(overview.title, overview.columns, overview.rows)
+            _show(overview, keys=len(done.folder.design.axes))
         display.say("")
     for warning in summary["warnings"]:
         display.say(warning, "yellow", stderr=as_json)
@@ -88,3 +89,19 @@ def conclude(done: "Sweep", as_json: bool) -> None:
     lines = [f"{counts} Results are in {done.path}"]
     display.notes([*lines, f"To run one alone: {done.report.rerun_command()}"], as_json)
     raise typer.Exit(2 if not summary["done"] else 1 if judged and not done.passed else 0)
+
+
+def _show(overview: "Overview", keys: int) -> None:
+    """A table too wide for the terminal goes on below, with its first `keys` columns again."""
+    from sim.cli import display
+
+    lines = [overview.columns, *overview.rows]
+    widths = [max(len(cell) for cell in column) + 3 for column in zip(*lines, strict=True)]
+    parts: list[list[int]] = []
+    for place in range(keys, len(widths)):
+        if not parts or sum(widths[i] for i in [*parts[-1], place]) > display.console().width + 3:
+            parts.append(list(range(keys)))
+        parts[-1].append(place)
+    for part in parts:
+        head, *rows = ([line[place] for place in part] for line in lines)
+        display.table(overview.title if part is parts[0] else "Continued", head, rows)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from sim.report.sweep import SweepReport, cell
-from sim.report.sweep_figures import Metric
+from sim.report.metric import Metric
+from sim.report.sweep import SweepReport
 from sim.study.model import Overview
 from sim.wiring.graph import natural
 
@@ -60,7 +60,7 @@ class CompareReport(SweepReport):
 
     def _table(self, title: str, metrics: list[Metric]) -> Overview:
         rows = [
-            [m.name.replace("_", " "), *(cell(m, own.metrics.get(m.name)) for own in self.means)]
+            [m.name.replace("_", " "), *(m.spread(own.metrics.get(m.name)) for own in self.means)]
             for m in metrics
         ]
         return Overview(title, ["", *self.wirings], rows)

@@ -9,8 +9,9 @@ from itertools import islice
 from typing import Any, ClassVar
 
 from sim.report.figure import Figure
+from sim.report.metric import Metric
 from sim.report.page import write_page
-from sim.report.sweep_figures import Metric, figures, label
+from sim.report.sweep_figures import figures, label
 from sim.study.catalogue import Catalogue
 from sim.study.model import Model, Overview
 from sim.study.sweep.folder import SweepFolder
@@ -63,7 +64,7 @@ class SweepReport:
         rows = [
             [
                 *(str(found.keys[key]) for key in axes),
-                *(cell(metric, found.metrics.get(metric.name)) for metric in self.headline),
+                *(metric.spread(found.metrics.get(metric.name)) for metric in self.headline),
                 *self.counts(found).values(),
             ]
             for found in self.means[:most_rows]
@@ -167,15 +168,6 @@ class _Unknown(Model):
     """Stands in for a model whose plugin is not loaded."""
 
     metrics: ClassVar[Mapping[str, str]] = {}
-
-
-def cell(metric: Metric, spread: Spread | None) -> str:
-    if spread is None:
-        return ""
-    if not spread.sd:
-        return metric.text(spread.mean)
-    deviation = metric.text(spread.sd if "%" in metric.form else float(f"{spread.sd:.2g}"))
-    return f"{metric.text(spread.mean)} ± {deviation}"
 
 
 def _gist(warning: str) -> str:

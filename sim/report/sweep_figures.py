@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from sim.engine.time import MS, SECOND
 from sim.report.figure import Figure
+from sim.report.metric import Metric
 from sim.study.sweep.means import Means
 from sim.study.sweep.table import is_numeric, seconds
 
@@ -15,25 +15,6 @@ _MOST_INTERVALS = 40
 _MOST_NUMBERED_CELLS = 120
 _UNITS = {"h": 3600.0, "min": 60.0, "s": 1.0, "ms": MS / SECOND}
 _SPREAD = "Means over seeds, with 95% confidence intervals."
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A column of the table, and how it is shown."""
-
-    name: str
-    form: str = ".4g"
-    meaning: str = ""
-
-    def text(self, value: float) -> str:
-        if self.form != "time":
-            return format(value, self.form)
-        return f"{value * 1000:.4g} ms" if abs(value) < 1 else f"{value:.4g} s"
-
-    def guide(self) -> dict[str, Any]:
-        """For an axis or a legend."""
-        title = f"{self.name} (s)" if self.form == "time" else self.name
-        return {"title": title} | ({"format": ".4~p"} if self.form.endswith("%") else {})
 
 
 def label(keys: Mapping[str, Any]) -> str:
@@ -67,7 +48,8 @@ def figures(
 def _lines(metric: Metric, key: str, labels: list[Any], series: dict[str, list[Means]]) -> Figure:
     title, places = _places(key, labels)
     rows = [(name, found) for name, own in series.items() for found in own]
-    columns = {"series": [name for name, _ in rows], "x": [places[m.keys[key]] for _, m in rows]}
+    columns: dict[str, list[Any]] = {"series": [name for name, _ in rows]}
+    columns["x"] = [places[found.keys[key]] for _, found in rows]
     ends = sorted(places.values())
     logarithmic = ends[0] > 0 and ends[-1] >= 30 * ends[0] and ends[len(ends) // 2] < ends[-1] / 3
     scale = {"type": "log" if logarithmic else "linear", "zero": False, "nice": False}
@@ -80,7 +62,7 @@ def _lines(metric: Metric, key: str, labels: list[Any], series: dict[str, list[M
         if len(series) > 1:
             legend = {"title": None, "labelLimit": 300, "columns": 2}
             base = base.encode(color=alt.Color("series:N", sort=list(series), legend=legend))
-        y = {"axis": metric.guide(), "scale": {"zero": False}}
+        y: dict[str, Any] = {"axis": metric.guide(), "scale": {"zero": False}}
         band = base.mark_area(opacity=0.18).encode(y=alt.Y("low:Q", **y), y2="high:Q")
         line = base.mark_line(point=len(ends) <= 30).encode(y=alt.Y("mean:Q", **y))
         return band + line.encode(tooltip=["series:N", "x:Q", "text:N", "seeds:Q"])
@@ -125,7 +107,8 @@ def _intervals(metric: Metric, named: list[tuple[str, Means]]) -> Figure:
         import altair as alt
 
         y = alt.Y("name:N", title=None, scale={"domain": names}, axis={"labelLimit": 300})
-        base, x = base.encode(y=y), {"axis": metric.guide(), "scale": {"zero": False, "padding": 8}}
+        base = base.encode(y=y)
+        x: dict[str, Any] = {"axis": metric.guide(), "scale": {"zero": False, "padding": 8}}
         bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **x), x2="high:Q")
         dots = base.mark_circle(size=70, opacity=1).encode(x=alt.X("mean:Q", **x))
         dots = dots.encode(tooltip=["name:N", "text:N", "seeds:Q"])
@@ -143,7 +126,9 @@ def _figure(
     caption: str = _SPREAD,
 ) -> Figure:
     spreads = [found.metrics.get(metric.name) for found in means]
-    numbers = {part: [s and getattr(s, part) for s in spreads] for part in ("mean", "low", "high")}
+    numbers: dict[str, list[Any]] = {
+        part: [s and getattr(s, part) for s in spreads] for part in ("mean", "low", "high")
+    }
     numbers["seeds"] = [spread.n if spread else 0 for spread in spreads]
     numbers["text"] = [metric.text(spread.mean) if spread else "" for spread in spreads]
     if max(numbers["seeds"]) < 2:

@@ -61,7 +61,8 @@ def conduct(
         if not numbers:
             return
         _check_unchanged(folder, catalogue)
-        (folder.path / "summary.json").unlink(missing_ok=True)
+        for outdated in "summary.json", "report.html":
+            (folder.path / outdated).unlink(missing_ok=True)
         if workers.client:
             outcomes = cluster.run_on_cluster(folder, numbers, catalogue.plugins, workers.client)
         else:

@@ -11,7 +11,7 @@ from typing import Any
 import networkx as nx
 
 from sim.errors import InputError
-from sim.study.sweep.settings import MOST_POINTS, SweepSettings, as_written, dotted
+from sim.study.sweep.settings import MOST_POINTS, SweepSettings, as_written, dotted, unquoted
 from sim.wiring.document import Document, Origin
 
 CASE = "case"
@@ -59,7 +59,7 @@ class Grid:
         asked = {"seeds": _listed(seeds), "vary": dict(vary), "cases": dict(cases or {})}
         caller = SweepSettings.parse(asked)
         here, name = Path(), scenario.origin("").name
-        fixed = dict(dotted(fixed))
+        fixed = {unquoted(key): value for key, value in fixed.items()}
 
         axes = {}
         if named := (file.cases if cases is None else caller.cases):

@@ -16,6 +16,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim.errors import InputError
+
 if TYPE_CHECKING:
     from sim.study.catalogue import Catalogue
     from sim.study.sweep.design import Point
@@ -58,7 +60,7 @@ def run_locally(
 
     waiting, deaths = deque(numbers), Counter[int]()
     running: dict[Future[Outcome], tuple[int, Any]] = {}
-    loaded = tuple(plugins), tuple(folder.design.plugins.values())
+    loaded = tuple(plugins), frozenset(folder.design.plugins.values())
 
     def hand_out() -> None:
         while waiting and len(running) < jobs:
@@ -112,15 +114,19 @@ def _begin(parent: int) -> None:
     os.dup2(2, 1)  # Standard output may be for JSON.
     import numba  # noqa: F401
 
-    _catalogue((), ())
+    _catalogue((), frozenset())
 
 
 @lru_cache(maxsize=1)
-def _catalogue(plugins: tuple[Path, ...], hashes: tuple[str, ...]) -> "Catalogue":
+def _catalogue(plugins: tuple[Path, ...], hashes: frozenset[str]) -> "Catalogue":
     """With `hashes` among the arguments, an edited plugin is loaded again."""
     from sim.study.catalogue import Catalogue
+    from sim.study.sweep.survey import plugin_hashes
 
-    return Catalogue.gather(plugins)
+    catalogue = Catalogue.gather(plugins)
+    if frozenset(plugin_hashes(catalogue).values()) != hashes:
+        raise InputError("a plugin was edited during the sweep. Undo that to go on.", "--plugin")
+    return catalogue
 
 
 def _run(point: "Point", plugins: tuple[Any, Any], inputs: Path, scratch: Path) -> "Outcome":

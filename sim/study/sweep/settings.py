@@ -41,11 +41,15 @@ class SweepSettings(Settings):
 def dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Keys in one spelling, whether they were quoted ("model.nu") or nested (model.nu)."""
     for written, value in table.items():
-        key = prefix + ".".join(step.strip().strip("\"'") for step in str(written).split("."))
+        key = prefix + unquoted(str(written))
         if isinstance(value, Mapping) and value and key != "wiring":
             yield from dotted(value, f"{key}.")
         else:
             yield key, value
+
+
+def unquoted(key: str) -> str:
+    return ".".join(step.strip().strip("\"'") for step in key.split("."))
 
 
 def as_written(value: Any) -> Any:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from sim.errors import InputError
 from sim.study.catalogue import Catalogue
@@ -32,12 +33,15 @@ def survey(reader: Reader, grid: Grid) -> Survey:
     sections = {name for model in catalogue.models.values() for name in model.sections}
     packed = {"wiring", "sweep", *sections}
 
-    wirings, wiring_of = [], {}
+    wirings: list[dict[str, Any]] = []
+    wiring_of: dict[int, int] = {}
     for group in _groups(changes, {"wiring"}):
         wiring_of |= dict.fromkeys(group, len(wirings))
         wirings.append(as_written(reader.wiring(changes[group[0]])))
 
-    inputs, inputs_of, errors = [], {}, {}
+    inputs: list[Inputs] = []
+    inputs_of: dict[int, int] = {}
+    errors: dict[int, InputError] = {}
     files: dict[str, bytes] = {}
     for group in _groups(changes, sections):
         inputs_of |= dict.fromkeys(group, len(inputs))
