@@ -3,14 +3,15 @@
 from pydantic import Field
 
 import sim
+from components.queuing.switch import ReplaySettings
 from components.recognition.memory import Memory
 from components.svm.endurance import queue
 from components.svm.weights import CREDIT, Weights
 from components.world import signals
 from components.world.signals import Mode, Programme, mode_of
 
-_HALVING = 3000
-"""Dreams after which the learning rate has halved."""
+_HALVING = {"random": 1200, "queued": 3000}
+"""Dreams after which the learning rate has halved. Random ones are noisier."""
 _AVERAGING = 30
 """α follows about the last thirtieth of the dreams."""
 
@@ -19,10 +20,10 @@ class CQM(Memory):
     """At each reset it shows its patterns, strongest first, each for T = cα (20).
 
     Asleep it first learns from the feedback that has come, by (24) and (25). A pattern of no
-    weight would never be shown or learn, so in a dream it is probed: shown at mid-cycle for no time.
+    weight would never be shown or learn, so a dream probes it: it shows at mid-cycle for no time.
     """
 
-    class Settings(Memory.Settings):
+    class Settings(Memory.Settings, ReplaySettings):
         holds: int = Field(ge=0, description="Its class: of two, 0 is positive and 1 negative.")
 
     biased = True
@@ -37,6 +38,7 @@ class CQM(Memory):
         self.dreamt = False
 
     def prepare(self) -> None:
+        self._halving = _HALVING[self.settings.replay]
         self._awake: tuple[Mode, int, sim.Train] | None = None
 
     def react(self) -> None:
@@ -88,10 +90,11 @@ class CQM(Memory):
             self.credited += count
             if dream != reading.percept.dream:
                 self.miscredited += count
-        if reading:
-            self.count_dream(weights, reading.percept)
+        if reading is None:
+            return
+        self.count_dream(weights, reading.percept)
         rate, steps = self.settings.rate / weights.m / self.kernel_scale, weights.steps
-        weights.learn(rate / (1 + steps / _HALVING), _AVERAGING / (steps + _AVERAGING))
+        weights.learn(rate / (1 + steps / self._halving), _AVERAGING / (steps + _AVERAGING))
 
 
 @sim.compiled

@@ -12,6 +12,12 @@ from components.world import signals
 from components.world.signals import Mode, mode_of
 
 
+class ReplaySettings(sim.Settings):
+    replay: Literal["random", "queued"] = sim.shared(
+        "random", 'How dreams are chosen: at random as in the paper, or "queued" in fair turns.'
+    )
+
+
 class Switch(sim.Box):
     """Asleep, it locks on either CQM at a random time in the cycle, and so draws p_i = α_i/ν.
 
@@ -19,11 +25,8 @@ class Switch(sim.Box):
     miss the Trap's next snapshot, and the weakest memories would never be dreamt.
     """
 
-    class Settings(sim.Settings):
+    class Settings(ReplaySettings):
         offset: sim.Duration = Field(0, description="From the tick to the programme's arrival.")
-        replay: Literal["random", "queued"] = sim.shared(
-            "random", 'How dreams are chosen: at random as in the paper, or "queued" in fair turns.'
-        )
 
     settings: Settings
     tick = sim.Input(signals.TICK)

@@ -13,8 +13,8 @@ from components.svm.exact import MOST_UNBIASED, Problem, Solution
 
 CONVERGED = {True: 0.015, False: 0.03}
 """The objective gap that counts as converged, with and without a bias."""
-_THIN = 0.1
-"""A margin has collapsed when the optimum is under this share of what chance would give."""
+_THIN, _WIDE = 0.3, 0.7
+"""A margin has collapsed when the optimum is under the first share of what chance gives."""
 
 
 def warnings(
@@ -71,12 +71,14 @@ def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
         why = "The kernel is not positive definite on this data, so there is no single optimum."
     elif _width(solution) < _THIN:
         why = f"The margin has collapsed: ν = {problem.nu:.3g} is too small for classes that "
-        why += f"overlap this much, and no night is long enough. {_remedy(found, problem)}"
+        why += f"overlap this much, and more sleep will hardly help. {_remedy(found, problem)}"
     elif (overall["dream_departure"] or 0) > 0.2 and steps > 50 * len(problem.y):
         why = "The dreams were not drawn in proportion to α. Check the wires that carry them."
     else:
         why = "The night was too short for this many memories. Sleep longer"
         why += ', or set replay = "queued" under [model].' if _is_random(found) else "."
+        if _width(solution) < _WIDE:
+            why += f" The margin is thin, which slows learning. {_remedy(found, problem)}"
     state = "the exact solver finds no optimum either"
     if gap is not None:
         state = f"the objective is {gap:.1%} above the exact optimum"
@@ -98,10 +100,7 @@ def _remedy(found: Assessment, problem: Problem) -> str:
     counts = int((problem.y > 0).sum()), int((problem.y < 0).sum())
     largest = round_down(0.98 * largest_nu(counts, problem.m, problem.biased))
     for nu in sorted({min(tenths / 10, largest) for tenths in range(1, 10)}):
-        if (
-            nu > problem.nu + 0.02
-            and _width(found.judge.solve(replace(problem, nu=nu))) >= 2 * _THIN
-        ):
+        if nu > problem.nu + 0.02 and _width(found.judge.solve(replace(problem, nu=nu))) >= _WIDE:
             return f"Try a larger ν, such as nu = {nu:g}."
     if largest > problem.nu + 0.02:
         return f"Try a larger ν, up to nu = {largest:g}, or a larger gamma."

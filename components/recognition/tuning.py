@@ -23,8 +23,8 @@ def choose_nu(asked: float | None, task: Task, biased: bool) -> float:
         return nu
     if asked > largest + 1e-12:
         raise sim.InputError(
-            f"{asked:g} is infeasible. With classes of {counts[0]} and {counts[1]} training rows, ν "
-            f"cannot exceed 2·min(m+, m-)/m. Set it to {round_down(largest, 3):g} or less.",
+            f"{asked:g} is infeasible. With classes of {counts[0]} and {counts[1]} training rows, "
+            f"ν cannot exceed 2·min(m+, m-)/m. Set it to {round_down(largest, 3):g} or less.",
             "model.nu",
         )
     return asked

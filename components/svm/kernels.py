@@ -28,13 +28,13 @@ class KernelSettings(sim.Settings):
         return _row(columns, x, kind, float(self.gamma), self.degree, self.coef0)
 
     def gram(self, left: sim.Floats, right: sim.Floats) -> sim.Floats:
-        """The whole matrix, by NumPy. It is for judging, and differs from `row` in the last bits."""
+        """The whole matrix, by NumPy. It is for judging: `row` differs in the last bits."""
         with np.errstate(all="ignore"):
             if self.kernel == "rbf":
                 left, right = left - right.mean(axis=0), right - right.mean(axis=0)
-                squares = (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1)
+                squares: sim.Floats = (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1)
                 squares -= 2 * left @ right.T
-                return np.exp(-float(self.gamma) * squares.clip(min=0))
+                return np.exp(-float(self.gamma) * squares.clip(min=0), out=squares)
             products = left @ right.T
             if self.kernel == "linear":
                 return products

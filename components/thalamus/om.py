@@ -14,7 +14,7 @@ from components.world.signals import Programme, mode_of
 
 _VISITS = 30
 """Drawn at a time. In sleep the weights are brought up to date as often."""
-_HALVING = 100
+_HALVING = 500
 """Visits to each pattern after which the learning rate has halved."""
 _AVERAGING = 30
 _MARGIN_VISITS = 20_000
@@ -97,7 +97,7 @@ class OM(Memory):
         if coming := self.held.entries(self.now + 1):
             self.alarm(coming[0][0] + coming[0][1].first - self.now)
         held, stint = self.held.holding, self.settings.stint
-        if held is None or held.tag.burst <= self.last_burst or not stint:
+        if held is None or held.tag.dream or held.tag.burst <= self.last_burst or not stint:
             return
         if self._tour is None:
             valences = programme.patterns.valences(programme.pairing)

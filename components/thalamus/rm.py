@@ -19,6 +19,7 @@ class RM(sim.Box):
     A burst holds a snapshot of the input and is followed by a refractory time; what comes
     meanwhile is lost. Awake, HOBS triggers bursts, and the senses override the cortex. Asleep it
     is deaf to the senses and bursts to the TRN's beat, locked on what the cortex shows at onset.
+    Waking ends a dream at once.
     """
 
     class Settings(sim.Settings):
@@ -47,12 +48,16 @@ class RM(sim.Box):
     def start(self) -> None:
         self.span = Span(np.zeros(0), np.zeros(0))
         self.began = self.burst_ends = self.ready_at = self.fire_at = -1
-        self.relaying = False
+        self.relaying = self.asleep = False
         self.noticed = self.missed = -1
         """The last trial that was reported as novel, and the last that was lost."""
 
     def react(self) -> None:
         awake = mode_of(self.mode).stage == "awake"
+        if awake and self.asleep and self.now < self.ready_at:
+            self.burst_ends = self.ready_at = self.now
+            self._hold(None, 0)
+        self.asleep = not awake
         sensed = self.senses.holding if awake else None
         ordered = (self.trigger if awake else self.rhythm).arrived
         if self.now >= self.ready_at:

@@ -117,7 +117,7 @@ class Mode:
         return f"{self.stage}, class {self.pairing[0]} against {self.pairing[1]}"
 
 
-def mode_of(line: sim.Line, awake: Mode = Mode()) -> Mode:  # noqa: B008
+def mode_of(line: sim.Line, awake: Mode = Mode()) -> Mode:
     """The mode that a line holds. A box that is told nothing is awake."""
     entry = line.holding
     return entry.tag if entry else awake

@@ -47,7 +47,9 @@ class Box:
         for name in own:
             delattr(cls, name)
 
-    def __init__(self, name: str, settings: validated.Settings, seed: int, agenda: Agenda, log: Log) -> None:
+    def __init__(
+        self, name: str, settings: validated.Settings, seed: int, agenda: Agenda, log: Log
+    ) -> None:
         self.name, self.settings, self.now = name, settings, agenda.now
         self.random: np.random.Generator = stream(seed, f"boxes.{name}")
         self.traced = False

@@ -1,5 +1,6 @@
 """A circuit: a wiring that has been checked, with every setting resolved."""
 
+import builtins
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -26,7 +27,7 @@ class WireSettings(Settings):
 @dataclass(frozen=True)
 class BoxPlan:
     type: str
-    cls: type[Box]
+    cls: builtins.type[Box]
     region: str
     settings: Any
 

@@ -1,0 +1,106 @@
+"""The shared mathematics, against scikit-learn, Clarabel and closed forms."""
+
+import clarabel
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.metrics.pairwise import pairwise_kernels
+
+from components.svm.bias import Dreams
+from components.svm.endurance import queue
+from components.svm.exact import Problem
+from components.svm.kernels import KernelRows, KernelSettings
+from components.svm.patterns import Patterns
+from components.svm.weights import CREDIT, Weights
+from tests.helpers import gaussians
+
+
+@pytest.mark.parametrize("kind", ["linear", "poly", "rbf", "sigmoid"])
+def test_kernels_are_scikit_learns(kind):
+    x, _ = gaussians(9)
+    parameters = {"gamma": 0.3, "degree": 4, "coef0": 0.7}
+    kernel = KernelSettings.parse({"kernel": kind, **parameters})
+    expected = pairwise_kernels(x, metric=kind, filter_params=True, **parameters)
+    patterns, rows = Patterns.of(range(0, 18, 2), x, [0] * 9), KernelRows(kernel)
+    simulated = [rows.values(patterns, patterns.ids, each) for each in x]
+    np.testing.assert_allclose(simulated, expected, rtol=1e-12)
+    np.testing.assert_allclose(kernel.gram(x, x), expected, rtol=1e-12)
+
+
+def test_the_kernel_cache_is_bounded_and_changes_no_bit():
+    x, _ = gaussians(3000)
+    kernel, patterns = KernelSettings.parse({"gamma": 0.5}), Patterns.of(range(5), x[:5], [0] * 5)
+    rows = KernelRows(kernel)
+    first = [rows.values(patterns, patterns.ids, each) for each in x]
+    assert len(rows._rows) < 2500
+    assert np.array_equal(first, [rows.values(patterns, patterns.ids, each) for each in x])
+
+
+weights = st.lists(st.sampled_from([0, 0, 1e-12, 0.01]) | st.floats(0, 0.01), min_size=1)
+
+
+@given(weights, st.integers(1, 10**10), st.booleans())
+def test_a_queue_shows_the_strongest_first_for_times_that_fill_the_cycle(alpha, length, probed):
+    alpha = np.array([*alpha, 0.005])
+    train = queue(alpha, np.arange(len(alpha)), length, None, probed)
+    times = np.diff(train.times, append=length)
+    shown = train.keys[times > 0]
+    assert train.times[0] == 0 and times.min() >= (0 if probed else 1)
+    assert np.abs(times - length * alpha[train.keys] / alpha.sum()).max() < 1.001
+    assert np.diff(alpha[shown]).max(initial=0) < 1e-12
+    assert (np.diff(shown)[np.diff(alpha[shown]) == 0] > 0).all()
+    assert not probed or sorted(train.keys) == list(range(len(alpha)))
+
+
+@given(st.integers(1, 60), st.floats(0.01, 1), st.floats(1e-6, 1e3), st.integers(0, 99))
+def test_any_feedback_leaves_the_bounds_and_the_sum(count, filled, rate, seed):
+    random, m = np.random.default_rng(seed), 2 * count
+    held = Weights(np.zeros((6, count)))
+    held.begin(filled, filled / 2, m)
+    for _ in range(5):
+        held.table[CREDIT] = random.normal(size=count)
+        held.learn(rate, random.random())
+        assert held.alpha.min() >= 0 and held.alpha.max() <= 1 / m
+        assert held.alpha.sum() == pytest.approx(filled / 2, rel=1e-9)
+
+
+@pytest.mark.parametrize("biased", [True, False])
+@pytest.mark.parametrize("m", [40, 55])
+def test_the_exact_solution_is_that_of_an_interior_point_solver(biased, m):
+    x, y = gaussians(40)
+    problem = Problem(x, y.astype(float), 0.4, m, KernelSettings.parse({"gamma": 0.25}), biased)
+    q = np.outer(y, y) * pairwise_kernels(x, metric="rbf", gamma=0.25)
+    sums = [np.ones(40), y][: 1 + biased]
+    options = clarabel.DefaultSettings()
+    options.verbose = False
+    found = clarabel.DefaultSolver(
+        sparse.csc_matrix(np.triu(q)),
+        np.zeros(40),
+        sparse.csc_matrix(np.vstack([*sums, np.eye(40), -np.eye(40)])),
+        np.array([0.4, 0][: len(sums)] + [1 / m] * 40 + [0] * 40),
+        [clarabel.ZeroConeT(len(sums)), clarabel.NonnegativeConeT(80)],
+        options,
+    ).solve()
+    solution = problem.solve()
+    assert solution.objective == pytest.approx(2 * found.obj_val, rel=1e-4)
+    assert solution.bias == pytest.approx(found.z[1] if biased else 0, abs=1e-5)
+
+
+@pytest.mark.parametrize("rule", ["edges", "clusters", "mean"])
+def test_regular_support_vectors_give_the_bias_by_any_rule(rule):
+    dreams = Dreams()
+    for _ in range(700):
+        dreams.add(0.5, 1)
+        dreams.add(0.1, -1)
+    assert dreams.bias_and_margin(rule) == pytest.approx((-0.3, 0.2))
+
+
+def test_outliers_mislead_the_mean_but_not_edges_or_clusters():
+    dreams = Dreams()
+    for outlier in np.linspace(-0.5, 0.4, 200):
+        for h, valence in (0.5, 1), (outlier, 1), (0.1, -1), (0.1, -1):
+            dreams.add(h, valence)
+    found = {rule: dreams.bias_and_margin(rule)[0] for rule in ("edges", "clusters", "mean")}
+    assert found == pytest.approx({"edges": -0.3, "clusters": -0.3, "mean": -0.1625})
