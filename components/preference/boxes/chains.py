@@ -48,9 +48,10 @@ class ChainReader(IntervalReader):
         return self.places, dict(zip(self.settings.pools, (2 * activity - 1).tolist(), strict=True))
 
     def conclude(self, episode: Episode) -> dict[str, float]:
-        for pool, (size, spread) in volley_shapes(self.settings, self.heard()).items():
+        for pool, (size, spread, mean) in volley_shapes(self.settings, self.heard()).items():
             if size:
-                self.record("volleys", trial=episode.trial, pool=pool, size=size, spread=spread)
+                shape = {"size": size, "spread": float(spread), "mean": float(mean)}
+                self.record("volleys", trial=episode.trial, pool=pool, **shape)
         output = np.asarray(self._machine.output(self.places))
         strengths = dict(zip(self.settings.chains, output.tolist(), strict=True))
         return {event: strengths[event] for event in named_events(self.settings, output)}

@@ -15,8 +15,18 @@ from ..boxes.signals import Lesson
 from ..speech.recordings import sound_length
 from ..speech.scores import reference_table, score, score_table
 from . import speech_figures
-from .corpus import Corpus, Speech, load_corpus
-from .trials import PREDICTIONS, Trial, overview, share, table, the_box, trials_of, unanswered
+from .corpus import SECTIONS, Corpus, load_corpus
+from .trials import (
+    PREDICTIONS,
+    Table,
+    Trial,
+    overview,
+    share,
+    table,
+    the_box,
+    trials_of,
+    unanswered,
+)
 
 _FRINGE = 40 * sim.MS
 """A word's frames can reach this far beyond its sound."""
@@ -26,6 +36,10 @@ METRICS = {
     "accuracy": "The share of utterances whose nearest reference is their word's.",
     "unmatched": "The share of utterances that match no reference.",
     "ambiguous": "The share of utterances that match several.",
+}
+COMPARED = {
+    "Results": dict.fromkeys(["recall", "precision", "accuracy"], ".1%"),
+    "Why they differ": dict.fromkeys(["unmatched", "ambiguous"], ".1%"),
 }
 
 
@@ -45,11 +59,15 @@ class TestPhase(sim.Phase):
     on: Literal["test", "train"] = Field("test", description="Which recordings are played.")
 
 
+PHASES: dict[str, type[sim.Phase]] = {"train": TrainPhase, "derive": DerivePhase, "test": TestPhase}
+
+
 class Auditory(sim.Model):
     name = "auditory"
-    sections = {"data": Speech}
-    phases = {"train": TrainPhase, "derive": DerivePhase, "test": TestPhase}
+    sections = SECTIONS
+    phases = PHASES
     metrics = METRICS
+    compared = COMPARED
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         again = {"do": "test", "name": "training", "on": "train"}
@@ -90,10 +108,11 @@ class Auditory(sim.Model):
             tables["table2"] = _columns(score_table(sets))
             overviews.append(overview("Table 2: recall and precision", tables["table2"]))
         overall = overall | {"classes": context.vocabulary}
-        return sim.Summary(overall, by_phase, dict(tables), overviews, warnings)
+        return sim.Summary(overall, by_phase, tables, overviews, warnings)
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
-        return speech_figures.makers(run)
+        own = speech_figures.makers(run, run.plan().build.context)
+        return {"references": lambda: speech_figures.references(run), **own}
 
 
 def _turns(corpus: Corpus, name: str, request: sim.Request) -> list[Turn]:
@@ -130,11 +149,11 @@ def _metrics(trials: list[Trial], words: list[str]) -> dict[str, Any]:
     }
 
 
-def _columns(rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+def _columns(rows: Sequence[Mapping[str, Any]]) -> Table:
     return table(list(rows[0]), (list(row.values()) for row in rows))
 
 
-def _references(table1: dict[str, list[Any]]) -> sim.Overview:
+def _references(table1: Table) -> sim.Overview:
     """Five channels to a column, which fits a terminal."""
     words, *channels = table1.values()
     columns = {"word": words}

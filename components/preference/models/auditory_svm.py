@@ -12,6 +12,7 @@ import sim
 from components.queuing.hobs import ClockedHOBS
 from components.recognition.build import Context, build
 from components.recognition.metrics import METRICS
+from components.recognition.model import COMPARED, Recognition
 from components.recognition.phases import PHASES, SleepPhase
 from components.recognition.sources import Sources
 from components.recognition.summary import summarise
@@ -28,8 +29,8 @@ from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
 from ..speech.recordings import sound_length
 from . import speech_figures
-from .corpus import Corpus, Speech, load_corpus
-from .trials import overview, the_box
+from .corpus import SECTIONS, Corpus, load_corpus
+from .trials import Table, overview, the_box
 
 MOST_WORDS = 40
 NU = 0.2
@@ -50,21 +51,21 @@ class Night(SleepPhase):
 
 
 @dataclass(frozen=True)
-class Judged:
+class Judged(Context):
     """What a run is judged with. `events` are the c-preferences of the control."""
 
-    recognition: Context
     corpus: Corpus
     events: Floats
 
 
 class AuditorySVM(sim.Model):
     name = "auditory-svm"
-    sections = {"data": Speech}
+    sections = SECTIONS
     phases = {do: PHASES[do] for do in ("imprint", "test", "live", "wake")} | {"sleep": Night}
     metrics = METRICS | {
         "control_accuracy": "The accuracy of an exact SVM on the events, with no spiking layer."
     }
+    compared = COMPARED | {"Results": COMPARED["Results"] | {"control_accuracy": ".1%"}}
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         return [{"do": "imprint"}, {"do": "sleep"}, {"do": "test"}]
@@ -97,11 +98,12 @@ class AuditorySVM(sim.Model):
         built.given[the_box(circuit, Speaker)] = {"sounds": sounds}
         built.given[layer] = {"synapses": synapses}
         built.parameters = parameters | built.parameters
-        return replace(built, context=Judged(built.context, corpus, np.array(control)))
+        context = Judged(**vars(built.context), corpus=corpus, events=np.array(control))
+        return replace(built, context=context)
 
     def summarise(self, context: Judged, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
-        summary = summarise(context.recognition, phases)
-        summary.tables["recordings"] = dict(context.corpus.table())
+        summary = summarise(context, phases)
+        summary.tables["recordings"] = context.corpus.table()
         summary.metrics.pop("features", None)
         control = None
         for phase in phases:
@@ -111,7 +113,7 @@ class AuditorySVM(sim.Model):
         summary.metrics["control_accuracy"] = control
         if control is not None:
             found = [summary.metrics[key] for key in ("accuracy", "exact_accuracy")]
-            columns = {
+            columns: Table = {
                 "input": ["the spiking layer's windows"] * 2
                 + ["the events, with no spiking layer"],
                 "classifier": ["the queuing machine", "exact SVM", "exact SVM"],
@@ -121,7 +123,8 @@ class AuditorySVM(sim.Model):
         return summary
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
-        return speech_figures.makers(run)
+        own = speech_figures.makers(run, run.plan().build.context.corpus)
+        return {**own, **Recognition().figures(run)}
 
 
 def _task(corpus: Corpus, levels: Floats) -> Task:
@@ -162,7 +165,7 @@ def _control(context: Judged, phase: sim.PhaseOutcome) -> float | None:
     """An RBF ν-SVM on the events, with γ in the same ratio to their variance as the machine's."""
     from sklearn.svm import NuSVC
 
-    task, parameters = context.recognition.task, context.recognition.parameters
+    task, parameters = context.task, context.parameters
     shown = [row["stimulus"] for row in phase.records["trials"]]
     classes = task.named_classes(phase.settings.classes, "classes")
     train = task.train[np.isin(task.class_of[task.train], classes)]

@@ -16,6 +16,7 @@ from components.data.split import draw
 from ..arrays import Ints
 from ..speech.recordings import Recording, find_recordings, read_sound
 from ..speech.synthetic import synthetic_words
+from .trials import Table
 
 SYNTHETIC = "builtin:vowels"
 MOST_RECORDINGS = 5_000
@@ -43,6 +44,9 @@ class Speech(sim.Settings):
         if not places or not all(isinstance(p, str | os.PathLike) and str(p) for p in places):
             raise ValueError('name a folder or a glob in quotes, as "words/*.wav", or a list.')
         return [os.fspath(place) for place in places]
+
+
+SECTIONS = {"data": Speech}
 
 
 @dataclass
@@ -76,7 +80,7 @@ class Corpus:
                 "data.test",
             )
 
-    def table(self) -> dict[str, list[Any]]:
+    def table(self) -> Table:
         """The columns of `recordings.csv`, which say what each `row` is."""
         held_out = np.isin(np.arange(len(self.rows)), self.test)
         return {

@@ -15,7 +15,17 @@ from ..boxes.cued import Aim, Stimulator
 from ..boxes.hobs import TrialHOBS, Turn
 from ..networks.volleys import Volley
 from . import cued_figures
-from .trials import PREDICTIONS, Trial, overview, share, table, the_box, trials_of, unanswered
+from .trials import (
+    PREDICTIONS,
+    Table,
+    Trial,
+    overview,
+    share,
+    table,
+    the_box,
+    trials_of,
+    unanswered,
+)
 
 METRICS = {
     "recall": "The share of the symbols cued that were named at the end of their trial.",
@@ -23,6 +33,7 @@ METRICS = {
     "accuracy": "The share of trials in which just the symbols cued were named.",
     "lasted": "The mean time from a trial's start to its last interval with spikes, in seconds.",
 }
+COMPARED = {"Results": {"recall": ".1%", "precision": ".1%", "accuracy": ".1%", "lasted": "time"}}
 
 
 class Cue(Volley):
@@ -42,6 +53,9 @@ class CuePhase(sim.Phase):
     trials: int = Field(1, ge=1, le=10_000, description="How many trials.")
 
 
+PHASES = {"cue": CuePhase}
+
+
 @dataclass(frozen=True)
 class Named:
     """The symbols that the reader can name, and the groups whose activity it records."""
@@ -55,8 +69,9 @@ class Cued(sim.Model):
 
     network: ClassVar[type[sim.Box]]
     reader: ClassVar[type[sim.Box]]
-    phases = {"cue": CuePhase}
+    phases = PHASES
     metrics = METRICS
+    compared = COMPARED
 
     def named(self, layout: Any) -> Named:
         raise NotImplementedError
@@ -74,7 +89,8 @@ class Cued(sim.Model):
             if getattr(layout, key) != getattr(reading, key):
                 problem = f"{network} and {reader} differ in it. Set it for both, as model.{key}."
                 raise sim.InputError(problem, f"boxes.{network}.{key}")
-        stimuli, cues = [], []
+        stimuli: list[tuple[list[Aim], int]] = []
+        cues = []
         for key, phase in request.phases.values():
             if phase.length < reading.interval:
                 least = sim.format_duration(reading.interval)
@@ -101,7 +117,7 @@ class Cued(sim.Model):
         columns = table(("phase", "volleys", "named (trials)", "active for"), lines)
         overall = found | {"groups": context.groups}
         overviews = [overview("What each cue led to", columns)]
-        return sim.Summary(overall, by_phase, dict(tables), overviews, unanswered(phases))
+        return sim.Summary(overall, by_phase, tables, overviews, unanswered(phases))
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         return cued_figures.makers(run)
@@ -143,7 +159,7 @@ def _metrics(trials: list[Trial], cued: set[str], phase: sim.PhaseOutcome) -> di
     }
 
 
-def _recorded(phases: Sequence[sim.PhaseOutcome]) -> dict[str, dict[str, list[Any]]]:
+def _recorded(phases: Sequence[sim.PhaseOutcome]) -> dict[str, Table]:
     """What the reader saw. A `row` counts the trials of its phase, and times are in seconds."""
     activity, volleys = [], []
     for phase in phases:
@@ -153,10 +169,11 @@ def _recorded(phases: Sequence[sim.PhaseOutcome]) -> dict[str, dict[str, list[An
             activity.append((*place, seen["end"] / sim.SECOND, seen["group"], seen["share"]))
         for seen in phase.records["volleys"]:
             place = phase.name, seen["trial"] - first
-            volleys.append((*place, seen["pool"], seen["size"], seen["spread"] / sim.SECOND))
+            mean, spread = seen["mean"] / sim.SECOND, seen["spread"] / sim.SECOND
+            volleys.append((*place, mean, seen["pool"], seen["size"], spread))
     tables = {"activity": table(("phase", "row", "time", "label", "share"), activity)}
     if volleys:
-        tables["volleys"] = table(("phase", "row", "label", "size", "spread"), volleys)
+        tables["volleys"] = table(("phase", "row", "time", "label", "size", "spread"), volleys)
     return tables
 
 

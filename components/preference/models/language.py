@@ -28,6 +28,8 @@ METRICS = {
     "corners": "The corners that the network's states reach.",
     "states": "The states of the extracted machine, once minimised.",
 }
+COMPARED = {"Results": {"accuracy": ".1%", "equivalent": ".3g", "states": ".3g", "corners": ".3g"}}
+SECTIONS = {"language": Language}
 
 
 class TrainPhase(sim.Phase):
@@ -48,6 +50,13 @@ class TestPhase(sim.Phase):
     length: int = Field(50, ge=1, le=10_000, description="The most symbols in each.")
 
 
+PHASES: dict[str, type[sim.Phase]] = {
+    "train": TrainPhase,
+    "extract": ExtractPhase,
+    "test": TestPhase,
+}
+
+
 @dataclass(frozen=True)
 class Strings:
     """The language, and every string of the run as its symbols' places in the alphabet."""
@@ -64,9 +73,10 @@ class Strings:
 
 class RegularLanguage(sim.Model):
     name = "language"
-    sections = {"language": Language}
-    phases = {"train": TrainPhase, "extract": ExtractPhase, "test": TestPhase}
+    sections = SECTIONS
+    phases = PHASES
     metrics = METRICS
+    compared = COMPARED
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         return [{"do": "train"}, {"do": "extract"}, {"do": "test"}]
@@ -110,8 +120,8 @@ class RegularLanguage(sim.Model):
                         found[key] = share(same, len(trials))
             summary.phases[phase.name] = found
             summary.metrics |= found
-        summary.tables["predictions"] = dict(table(PREDICTIONS, predictions))
-        summary.tables["losses"] = dict(table(("phase", "update", "loss"), losses))
+        summary.tables["predictions"] = table(PREDICTIONS, predictions)
+        summary.tables["losses"] = table(("phase", "update", "loss"), losses)
         if machine is not None:
             _describe(minimise(machine), summary)
         return summary
@@ -160,8 +170,7 @@ def _describe(smallest: nx.MultiDiGraph, summary: sim.Summary) -> None:
         (state, ANSWERS[int(smallest.nodes[state]["output"])], symbol, to)
         for state, to, symbol in smallest.edges(keys=True)
     ]
-    columns = table(("state", "output", "label", "to"), moves)
-    summary.tables["machine"] = dict(columns)
+    summary.tables["machine"] = table(("state", "output", "label", "to"), moves)
     telling = summary.metrics["counterexample"]
     verdict = "equivalent to the automaton" if telling is None else "not the automaton"
     title = f"The extracted machine, from q0: {len(smallest)} states, {verdict}"

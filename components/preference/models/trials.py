@@ -7,7 +7,7 @@ from typing import Any
 
 import sim
 
-Table = dict[str, list[Any]]
+Table = dict[str, Sequence[Any]]
 PREDICTIONS = ("phase", "row", "label", "predicted", "score", "time", "latency")
 
 

@@ -41,13 +41,13 @@ def named_events(network: ChainLayout, output: Floats) -> list[str]:
     return [name for name, value in zip(network.chains, output, strict=True) if value >= 0.5]
 
 
-def volley_shapes(network: ChainLayout, spikes: Spikes) -> dict[str, tuple[int, float]]:
-    """Each pool's first volley: how many neurons fired, and their spread in nanoseconds."""
+def volley_shapes(network: ChainLayout, spikes: Spikes) -> dict[str, tuple[int, float, float]]:
+    """Each pool's first volley: how many neurons fired, their spread and their mean time."""
     cells, firsts = np.unique(spikes.cells, return_index=True)
     shapes = {}
     for number, pool in enumerate(network.pools):
         times = spikes.times[firsts[cells // network.pool == number]]
-        shapes[pool] = len(times), float(times.std()) if len(times) else 0.0
+        shapes[pool] = (len(times), times.std(), times.mean()) if len(times) else (0, 0.0, 0.0)
     return shapes
 
 

@@ -23,6 +23,9 @@ class Readout(sim.Settings):
     windows: int = Field(
         default=8, ge=1, le=100, description="Levels of a multi-window c-preference."
     )
+    contrast: float = Field(
+        default=1.5, gt=0, le=10, description="The exponent on a window's counts."
+    )
 
     @property
     def threshold(self) -> float:
@@ -50,13 +53,14 @@ def cluster_preference(counts: Ints, threshold: float) -> Floats:
 
 
 def window_preference(spikes: Spikes, start: int, end: int, readout: Readout) -> Floats:
-    """A level for each equal window of the response: the 60 columns' counts over their greatest."""
+    """A level for each equal window of the response: its 60 columns' counts, at unit length."""
     edges = (
         start + (end + readout.after - start) * np.arange(readout.windows + 1) // readout.windows
     )
     parts = np.split(spikes.cells // COLUMN, np.searchsorted(spikes.times, edges, "right"))
     counts = np.array([np.bincount(part, minlength=UNITS) for part in parts[1:-1]])
-    preference: Floats = counts / np.maximum(counts.max(axis=1, keepdims=True), 1)
+    levels = counts**readout.contrast
+    preference: Floats = levels / np.maximum(np.linalg.norm(levels, axis=1, keepdims=True), 1)
     return preference
 
 

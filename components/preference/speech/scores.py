@@ -9,6 +9,7 @@ from ..arrays import Floats
 from ..framework.preferences import UNEXAMINED, matches, next_corner
 
 TOTAL = "Total"
+MARKS = {0.0: "0", UNEXAMINED: "½", 1.0: "1"}
 
 
 def matching_words(preference: Floats, references: Mapping[str, Floats]) -> list[str]:
@@ -57,9 +58,8 @@ def score(
 
 def reference_table(references: Mapping[str, Floats]) -> list[dict[str, str]]:
     """The rows of Table 1."""
-    marks = {0.0: "0", UNEXAMINED: "½", 1.0: "1"}
     return [
-        {"word": word} | {str(channel): marks[value] for channel, value in enumerate(reference, 1)}
+        {"word": word} | {str(channel): MARKS[value] for channel, value in enumerate(reference, 1)}
         for word, reference in references.items()
     ]
 
