@@ -33,6 +33,7 @@ class Brain:
     @classmethod
     def born(cls, wiring: sim.Wiring, model: Mapping[str, Any], task: Task, seed: int) -> "Brain":
         """An empty machine, with ν, γ and the senses fitted to a task."""
+        model = {key: value for key, value in model.items() if (key, value) != ("nu", None)}
         biased = birth.is_biased(sim.circuit_of(wiring, model))
         usual = {"replay": "queued", "surprise": "margin"}
         if not biased:

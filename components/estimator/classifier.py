@@ -125,7 +125,7 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if twice := sorted(model.keys() & (self.model or {})):
             raise ValueError(f"{twice[0]} is a parameter of its own. Take it out of `model`.")
         model |= self.model or {}
-        model = {key: _plain(value) for key, value in model.items() if value is not None}
+        model = {key: _plain(value) for key, value in model.items()}
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         return Brain.born(sim.load_wiring(self.wiring), model, task, int(seed))
 

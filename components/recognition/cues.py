@@ -64,17 +64,15 @@ def _rows(phase: Any, key: str, task: Task, among: sim.Ints) -> sim.Ints:
 
 
 def _showing(stimulus: phases.Stimulus, key: str, task: Task) -> Showing:
-    def typed(vector: list[float], field: str) -> int:
-        task.check_length(vector, f"{key}.{field}")
-        return int(task.add([vector], [None], [stimulus.name], [-1])[0])
+    def find(given: list[float] | int, field: str) -> int:
+        if isinstance(given, int):
+            return task.id_of_row(given, f"{key}.{field}")
+        task.check_length(given, f"{key}.{field}")
+        return int(task.add([given], [None], [stimulus.name], [-1])[0])
 
-    if stimulus.x is not None:
-        shown = typed(stimulus.x, "x")
-    else:
-        shown = task.id_of_row(stimulus.row or 0, f"{key}.row")
-    return Showing(
-        shown, stimulus.at, stimulus.length, typed(stimulus.to, "to") if stimulus.to else None
-    )
+    shown = find(stimulus.x, "x") if stimulus.x else find(stimulus.row or 0, "row")
+    to = None if stimulus.to is None else find(stimulus.to, "to")
+    return Showing(shown, stimulus.at, stimulus.length, to)
 
 
 def _life(

@@ -68,7 +68,9 @@ class Stimulus(sim.Settings):
         None, min_length=1, description="Its values, in the data's units."
     )
     row: int | None = Field(None, ge=0, description="A row of the data, or else of the memory.")
-    to: list[float] | None = Field(None, description="Values that it turns into while it lasts.")
+    to: list[float] | int | None = Field(
+        None, description="The values, or the row, that it turns into while it lasts."
+    )
     at: sim.Duration = Field(0, description="When it appears, from the start of the trial.")
     length: sim.PositiveDuration = Field(
         100 * sim.MS, alias="for", description="How long it stays."

@@ -53,7 +53,7 @@ class Store:
         trivial = np.full(len(self.patterns), any(slept) and all(slept))
         for weights in self.weights.values():
             trivial &= weights.alpha == 0
-        dropped, kept = self.patterns.ids[trivial], np.flatnonzero(~trivial)
+        dropped, kept = self.patterns.ids.compress(trivial), np.flatnonzero(~trivial)
         if len(dropped):
             self.patterns = self.patterns.select(kept)
             for weights in self.weights.values():

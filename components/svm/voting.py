@@ -11,7 +11,7 @@ def vote(scores: Mapping[Pairing, float]) -> tuple[int, float]:
 
     With one pairing the score is f(x). With more it is the winner's narrowest lead.
     """
-    votes = Counter(pairing[score < 0] for pairing, score in scores.items())
+    votes = Counter(pairing[1 if score < 0 else 0] for pairing, score in scores.items())
     winner = min(votes, key=lambda label: (-votes[label], label))
     if len(scores) == 1:
         return winner, next(iter(scores.values()))
