@@ -1,7 +1,9 @@
 """What sleep does: the weights over time, and how near they come to the exact SVM's."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -37,18 +39,19 @@ class History:
 
 
 def history(run: sim.Run) -> dict[Pairing, History]:
-    samples = run.samples()
-    events = samples["event"].combine_chunks().dictionary_encode()
-    codes = events.indices.to_numpy()
-    time, key, value = (samples[name].to_numpy() for name in ("time", "key", "value"))
-    found = {}
-    for code, event in enumerate(events.dictionary.to_pylist()):
+    samples, found = sim.Events.of(run.samples()), {}
+    rows = defaultdict(list)
+    # A sample is one run of rows with the same event, so only the runs are gone through.
+    firsts = np.flatnonzero(samples.event != np.append("", samples.event[:-1]))
+    for first, stop in pairwise([*firsts, len(samples)]):
+        rows[samples.event[first]].append(np.arange(first, stop))
+    for event, runs in rows.items():
         if event.startswith("alpha "):
-            rows = codes == code
-            times, row = np.unique(time[rows], return_inverse=True)
-            ids, column = np.unique(key[rows], return_inverse=True)
+            own = samples[np.concatenate(runs)]
+            times, row = np.unique(own.time, return_inverse=True)
+            ids, column = np.unique(own.key, return_inverse=True)
             alpha = np.full((len(times), len(ids)), np.nan)
-            alpha[row, column] = value[rows]
+            alpha[row, column] = own.value
             positive, negative = map(int, event.removeprefix("alpha ").split(":"))
             found[positive, negative] = History(times, ids, alpha)
     return dict(sorted(found.items()))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sim.engine.circuit import Circuit
 from sim.engine.time import SECOND
 from sim.engine.train import Floats, Ints
+from sim.trace.events import numbers
 
 LONGEST = 60 * SECOND
 MOST_PHASES = 6
@@ -25,6 +26,13 @@ class Events:
     value: Floats
     event: NDArray[np.object_]
     text: NDArray[np.object_]
+
+    @classmethod
+    def of(cls, table: Any) -> "Events":
+        """From an Arrow table of the trace's schema."""
+        plain = [numbers(table, name) for name in ("time", "key", "value")]
+        coded = (_coded(table[name]) for name in ("event", "text"))
+        return cls(*plain, *(words[codes] for words, codes in coded))
 
     def __len__(self) -> int:
         return len(self.time)
@@ -54,9 +62,7 @@ class Excerpt:
 
     @cached_property
     def _events(self) -> Events:
-        numbers = (self.table[name].to_numpy() for name in ("time", "key", "value"))
-        coded = (_coded(self.table[name]) for name in ("event", "text"))
-        return Events(*numbers, *(words[codes] for words, codes in coded))
+        return Events.of(self.table)
 
     @cached_property
     def _rows(self) -> dict[str, dict[str, Ints]]:
@@ -91,4 +97,5 @@ def fair_share(counts: Sequence[int], budget: int) -> int:
 def _coded(column: Any) -> tuple[NDArray[np.object_], Ints]:
     """The distinct words of a column, and the place of each row's among them."""
     coded = column.combine_chunks().dictionary_encode()
-    return np.array(coded.dictionary.to_pylist(), object), coded.indices.to_numpy()
+    codes = np.from_dlpack(coded.indices) if len(coded) else np.zeros(0, np.int64)
+    return np.array(coded.dictionary.to_pylist(), object), codes

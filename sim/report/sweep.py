@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, ClassVar
 
 from sim.report.figure import Figure
@@ -107,10 +107,10 @@ class SweepReport:
         return {}
 
     def drawn(self) -> list[Metric]:
-        """The results, and those of their possible causes that vary."""
-        causes = [metric for own in list(self.groups.values())[1:] for metric in own]
-        varying = [m for m in causes if len({s.mean for s in self._found(m.name)}) > 1]
-        return list(dict.fromkeys([*self.headline, *varying]))
+        """The first result, and every other result or cause that is not the same throughout."""
+        metrics = dict.fromkeys(chain(self.headline, *self.groups.values()))
+        varying = [m for m in metrics if len({(s.mean, s.sd) for s in self._found(m.name)}) > 1]
+        return list(dict.fromkeys([*self.headline[:1], *varying]))
 
     def figures(self, metrics: Sequence[Metric]) -> dict[str, Figure]:
         """A metric's further figures have "-2", "-3" and so on after its name."""

@@ -36,8 +36,10 @@ def figures(
             yield _intervals(metric, named[start : start + _MOST_INTERVALS])
         return
     if len(ordered) > 1:
+        values = [m.metrics[metric.name].mean for m in means if metric.name in m.metrics] or [0]
+        ends = min(values), max(values)  # The maps of one metric share their colours.
         for rest, own in _split(means, [key for key in varied if key not in ordered[:2]]).items():
-            yield _heat_map(metric, {key: axes[key] for key in ordered[:2]}, rest, own)
+            yield _heat_map(metric, {key: axes[key] for key in ordered[:2]}, rest, own, ends)
     series = list(_split(means, [key for key in varied if key != ordered[0]]).items())
     if len(ordered) == 1 or len(series) <= MOST_SERIES:
         for start in range(0, len(series), MOST_SERIES):
@@ -70,14 +72,19 @@ def _lines(metric: Metric, key: str, labels: list[Any], series: dict[str, list[M
     return _figure(f"{metric.name} against {key}", metric, columns, [m for _, m in rows], chart)
 
 
-def _heat_map(metric: Metric, axes: dict[str, list[Any]], rest: str, means: list[Means]) -> Figure:
+def _heat_map(
+    metric: Metric,
+    axes: dict[str, list[Any]],
+    rest: str,
+    means: list[Means],
+    ends: tuple[float, float],
+) -> Figure:
     x, y = axes
     order = {
         key: [str(value) for value in sorted(labels, key=_places(key, labels)[1].__getitem__)]
         for key, labels in axes.items()
     }
     columns = {"x": [str(m.keys[x]) for m in means], "y": [str(m.keys[y]) for m in means]}
-    values = [m.metrics[metric.name].mean for m in means if metric.name in m.metrics] or [0]
 
     def chart(base: Any) -> Any:
         import altair as alt
@@ -88,11 +95,13 @@ def _heat_map(metric: Metric, axes: dict[str, list[Any]], rest: str, means: list
             y=alt.Y("y:O", title=y, scale={"domain": order[y][::-1]}, axis={"labelOverlap": True}),
             tooltip=["x:N", "y:N", "text:N", "low:Q", "high:Q", "seeds:Q"],
         )
-        colour = alt.Color("mean:Q", scale={"scheme": "viridis"}, legend=metric.guide())
+        colour = alt.Color(
+            "mean:Q", scale={"scheme": "viridis", "domain": list(ends)}, legend=metric.guide()
+        )
         cells = base.mark_rect().encode(color=colour)
         if len(order[x]) > 10 or len(means) > _MOST_NUMBERED_CELLS:
             return cells
-        dark = alt.datum.mean < (min(values) + max(values)) / 2
+        dark = alt.datum.mean <= sum(ends) / 2
         ink = alt.when(dark).then(alt.value("white")).otherwise(alt.value("black"))
         return cells + base.mark_text().encode(text="text:N", color=ink)
 

@@ -23,8 +23,8 @@ def draw_timeline(chart: Any, colours: Mapping[str, str]) -> Any:
     lanes = chart.transform_filter("datum.shape == 'lane'").encode(y=y)
     frame = [
         lanes.transform_filter("datum.key % 2 == 0").mark_rect(color="#f1f3f6"),
-        lanes.mark_text(x=-186, align="left", limit=116, fontWeight="bold").encode(text="text:N"),
-        lanes.mark_text(x=-6, align="right", limit=62, color=MUTED).encode(text="port:N"),
+        lanes.mark_text(x=-186, clip=False, align="left", limit=116, fontWeight="bold").encode(text="text:N"),
+        lanes.mark_text(x=-6, clip=False, align="right", limit=62, color=MUTED).encode(text="port:N"),
         lanes.mark_rule(opacity=0, clip=True).encode(x=x, x2="until:Q").add_params(zoom),
     ]
     # What lies outside the view is dropped, which keeps zooming quick and labels in sight.

@@ -1,5 +1,7 @@
 // Draws each figure's chart at the width that the page gives it, one view at a time.
 
+const ERRORS_ONLY = 1;
+
 function rowsOf(columns) {
   const rows = [];
   for (const [name, { values, places }] of Object.entries(columns)) {
@@ -30,7 +32,8 @@ function show(figure) {
     delete figure.dataset.drawn;
     buttons.forEach((button, place) => (button.ariaPressed = names[place] === chosen));
     const data = rows.filter((row) => !views || row[views] === chosen).map((row) => ({ ...row }));
-    const options = { actions: false, mode: "vega-lite", renderer: data.length > 1500 ? "canvas" : "svg" };
+    const renderer = data.length > 1500 ? "canvas" : "svg";
+    const options = { actions: false, mode: "vega-lite", logLevel: ERRORS_ONLY, renderer };
     figure.embedded?.finalize();
     figure.embedded = await vegaEmbed(chart, { ...spec, width, datasets: { data } }, options);
     figure.dataset.drawn = "";
