@@ -120,9 +120,8 @@ def _explain(settings: type[Settings], errors: list[ErrorDetails]) -> str:
     if types <= {"model_type", "dict_type"} and isinstance(value, list):
         return "it is a list, and should be one table. Head it with single brackets."
     rules = ", or ".join(dict.fromkeys(_rule(error) for error in errors))
-    hint = " Leave out the quotes." if _is_quoted(value, types) else ""
     shown = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
-    return f"{shown:.60} will not do. It should {rules}.{hint}"
+    return f"{shown:.60} will not do. It should {rules}.{_slip(value, types)}"
 
 
 def _rule(error: ErrorDetails) -> str:
@@ -131,7 +130,11 @@ def _rule(error: ErrorDetails) -> str:
     return rule.replace("'", '"').replace(" after validation", "")
 
 
-def _is_quoted(value: object, types: set[str]) -> bool:
-    """Whether a number or a truth value was written as text."""
-    wanted = not types.isdisjoint({"int_type", "float_type", "bool_type"})
-    return wanted and isinstance(value, str) and bool(re.fullmatch(r"-?[\d.]+|true|false", value))
+def _slip(value: object, types: set[str]) -> str:
+    """A further sentence, if the value was meant rightly and written in the wrong form."""
+    quoted = isinstance(value, str) and re.fullmatch(r"-?[\d.]+|true|false", value)
+    if quoted and types & {"int_type", "float_type", "bool_type"}:
+        return " Leave out the quotes."
+    if "int_type" in types and isinstance(value, float) and value.is_integer():
+        return f" Write it as {value:.0f}."
+    return ""

@@ -38,4 +38,4 @@ def check(
         return review_plan(prepare(read_scenario(scenario, catalogue, wiring, set or {})))
     if wiring is None:
         raise InputError("there is nothing to check. Name a scenario or a wiring.")
-    return review_wiring(read_scenario({}, catalogue, wiring, set or {}))
+    return review_wiring(read_scenario(None, catalogue, wiring, set or {}))

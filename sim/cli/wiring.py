@@ -116,7 +116,7 @@ def _load(
     catalogue, overrides = Catalogue.gather(plugins or ()), options.overrides(changes)
     known = name in catalogue.scenarios or Path(name).suffix == ".toml"
     if name in catalogue.wirings or not known or is_wiring(name, {}, catalogue.wirings):
-        written = read_scenario({}, catalogue, name, overrides)
+        written = read_scenario(None, catalogue, name, overrides)
     else:
         written = read_scenario(name, catalogue, None, overrides)
     return written.wiring, written.resolved().circuit

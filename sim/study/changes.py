@@ -34,6 +34,7 @@ def follow(
                 if (state := repr((table, parameters))) not in known:
                     changed = Wiring.from_table(table)
                     known[state] = resolve(changed, catalogue.boxes, parameters).circuit
+                    _check_numbers(circuit, known[state])
             except InputError as error:
                 raise InputError(error.problem, f"{step.key}.values.{error.key}") from None
             circuit = replace(known[state], silenced=circuit.silenced)
@@ -74,6 +75,15 @@ def _set(
                 "only settings can change in a run: model.KEY, boxes.NAME.KEY, wires.NAME.KEY."
             )
             raise InputError(problem, ".".join(steps))
+
+
+def _check_numbers(before: Circuit, after: Circuit) -> None:
+    """A word that stands for a number is worked out from the data, and only before the run."""
+    for name, box in after.boxes.items():
+        for key, value in box.settings:
+            if isinstance(value, str) and type(getattr(before.boxes[name].settings, key)) is float:
+                problem = f'"{value}" is worked out only before the run. Give a number.'
+                raise InputError(problem, f"boxes.{name}.{key}")
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -76,27 +76,27 @@ def in_full(key: str, phases: Any, top: Collection[str]) -> list[str]:
         problem = f"{len(found)} phases have such an item. Name one, as in {'.'.join(found[0])}."
         raise InputError(problem, key)
     holders = [at for at, phase in all_phases if isinstance(phase.get(first), list)]
-    return found[0] if found else [*holders[0], *steps] if holders else steps
+    if found:
+        return found[0]
+    # Nothing has this name. Lead to the list, if there is one, for `override` to say what it has.
+    return [*holders[0], *steps] if holders else steps
 
 
 def override(table: dict[str, Any], key: str | list[str], value: Any) -> str:
     """Set a dotted key. An item of a list goes by its `name`, its `do` or its place from 1.
 
-    Returns the key of what is new, spelt as errors spell it.
+    Returns the key as errors spell it.
     """
     *steps, last = split_key(key) if isinstance(key, str) else key
     key = ".".join([*steps, last])
     holder: Any = table
     at: list[str] = []
-    created, listed = "", False
+    listed = False
     for step in steps:
         if listed := isinstance(holder, list):
             at, holder = _item(holder, at, step, key)
         elif isinstance(holder, dict):
-            at = [*at, step]
-            if step not in holder:
-                created = created or ".".join(at)
-            holder = holder.setdefault(step, {})
+            at, holder = [*at, step], holder.setdefault(step, {})
     if isinstance(holder, list):
         problem = "it is a list. Set all of it, or a key of one item, as in phase.NAME.for."
         raise InputError(problem, key)
@@ -108,7 +108,7 @@ def override(table: dict[str, Any], key: str | list[str], value: Any) -> str:
         holder[last] = copied(value)
         if listed and last in _RIVALS:
             holder.pop(_RIVALS[last], None)
-    return created or ".".join([*at, last])
+    return ".".join([*at, last])
 
 
 def _item(items: list[Any], at: list[str], step: str, key: str) -> Item:

@@ -101,7 +101,10 @@ def _checks(wiring: Wiring, resolved: Resolved) -> dict[str, Check]:
     for box, key in resolved.distinct(resolved.overruled):
         tables[f"{box} {key}"] = offset_check(f"{box}.{key}", wiring.nodes[box][key])
     names = sorted(tables, key=lambda name: name != LATENCY)
-    return {name: Check.parse(tables[name], f"checks.{name}") for name in names}
+    checks = {name: Check.parse(tables[name], f"checks.{name}") for name in names}
+    # Where the wiring has a check of its own on an offset, that one says more.
+    declared = [check.equals for check in checks.values() if not check.offset]
+    return {name: c for name, c in checks.items() if not (c.offset and c.equals in declared)}
 
 
 def _findings(phases: Mapping[str, Mapping[str, Outcome]]) -> Iterator[str]:

@@ -42,7 +42,9 @@ class ScenarioFile(Settings):
     wires: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's wires.")
     checks: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's checks.")
     phase: list[dict[str, Any]] = Field([], description="What happens, in order.")
-    trace: TraceSettings = Field(default_factory=TraceSettings, description="What is stored.")
+    trace: TraceSettings = Field(
+        default_factory=lambda: TraceSettings.parse({}), description="What is stored."
+    )
     expect: list[Expect] = Field([], description="Bounds that the results must keep.")
     sweep: dict[str, Any] | None = Field(None, description="What `neurosvm sweep` varies.")
 
@@ -67,13 +69,16 @@ class Written:
 
 
 def read_scenario(
-    source: Source,
+    source: Source | None,
     catalogue: Catalogue,
     wiring: Source | nx.MultiDiGraph | None = None,
     overrides: Mapping[str, Any] = {},
 ) -> Written:
-    """Read a scenario and check its keys. No data is loaded."""
-    name, document = _open(source, catalogue)
+    """Read a scenario and check its keys. No data is loaded.
+
+    With no `source` it is the wiring alone, with its overrides and no phases.
+    """
+    name, document = _open(source or {}, catalogue)
     outside = Origin(f"{document.origin('').name} (--set)" if source else "--set", Path())
     if wiring is not None:
         document.table["wiring"], document.origins["wiring"] = wiring, Origin("--wiring", Path())
@@ -91,7 +96,7 @@ def read_scenario(
         model = _model(base.table.get("model"), catalogue)
 
     known = [*ScenarioFile.names(), *model.sections]
-    _apply(overrides, document, model, known, outside)
+    _apply(overrides, document, None if source is None else model, known, outside)
     with document.blamed():
         table = document.table
         for key in sorted(table.keys() - set(known)):
@@ -126,35 +131,40 @@ def _open(source: Source, catalogue: Catalogue) -> tuple[str, Document]:
 
 
 def _apply(
-    overrides: Mapping[str, Any], document: Document, model: Model, top: list[str], origin: Origin
+    overrides: Mapping[str, Any],
+    document: Document,
+    model: Model | None,
+    top: list[str],
+    origin: Origin,
 ) -> None:
     """Default phases depend on the scenario's sections, so keys of phases are set after those."""
     table = document.table
+    blame = Document.of({}, origin).blamed
 
     def apply(keys: list[str]) -> None:
         for key in keys:
-            steps = in_full(key, table.get("phase"), top)
-            if steps[0] == "wiring":
-                steps = steps[1:]
-                if not steps or steps[0] not in SECTIONS:
-                    raise InputError(
-                        "set a wiring's keys as boxes.NAME.KEY or wires.NAME.KEY.", key
-                    )
-            document.rewritten(override(table, steps, overrides[key]), origin)
+            with blame():
+                steps = in_full(key, table.get("phase"), top)
+                if steps[0] == "wiring" and len(steps) > 1 and steps[1] in SECTIONS:
+                    steps = steps[1:]  # As a run folder's scenario spells them.
+                elif steps[0] == "wiring":
+                    raise InputError("set it as boxes.NAME.KEY or wires.NAME.KEY.", key)
+                document.rewritten(override(table, steps, overrides[key]), overrides[key], origin)
 
-    try:
-        keys = [key for key in overrides if key != "wiring"]
+    keys = [key for key in overrides if key != "wiring"]
+    with blame():
         early = [key for key in keys if key == "phase" or split_key(key)[0] in {*top} - {"phase"}]
-        apply(early)
-        if table.get("phase") in (None, []):
+    apply(early)
+    if model and table.get("phase") in (None, []):
+        with document.blamed():
             table["phase"] = model.default_phases(table)
-        apply([key for key in keys if key not in early])
-    except InputError as error:
-        raise InputError(error.problem, error.key, origin.name) from None
+    apply([key for key in keys if key not in early])
 
 
 def _whereabouts(key: str, known: list[str], wiring: Document, catalogue: Catalogue) -> str:
     """Where a key that is not one of the scenario's own belongs."""
+    if key == "extends":
+        return "Only a file can extend another."
     if key in catalogue.parameters():
         return f"It belongs under [model]: model.{key}."
     for section in SECTIONS:

@@ -19,9 +19,6 @@ def connect(
     incoming: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, (_, _, target, port) in ends.items():
         incoming[target, port].append(name)
-    for box, cls in classes.items():
-        for port, inlet in cls.inputs().items():
-            _check_count(box, port, inlet, incoming[box, port])
 
     def signal(name: str) -> ports.Signal:
         """What a wire carries, followed upstream through boxes that pass on anything."""
@@ -38,7 +35,7 @@ def connect(
     plans = {}
     for name, (source, output, target, port) in ends.items():
         carried, wanted = signal(name), classes[target].inputs()[port].signal
-        if wanted not in (carried, ports.ANY):
+        if ports.ANY not in (carried, wanted) and carried != wanted:
             fitting = [
                 p for p, inlet in classes[target].inputs().items() if inlet.signal == carried
             ]
@@ -49,6 +46,9 @@ def connect(
                 f"wires.{name}.to",
             )
         plans[name] = WirePlan(source, output, target, port, carried.kind == "level", wires[name])
+    for box, cls in classes.items():
+        for port, inlet in cls.inputs().items():
+            _check_count(box, port, inlet, incoming[box, port])
     return plans
 
 
@@ -69,5 +69,5 @@ def _check_count(box: str, port: str, inlet: ports.Inlet, wires: list[str]) -> N
         problem = f'this required input is not wired. Add a wire with to = "{box}.{port}".'
         raise InputError(problem, f"boxes.{box}.{port}")
     if len(wires) > 1 and not isinstance(inlet, ports.Inputs):
-        problem = f'{box}.{port} takes one wire and already has "{wires[0]}". Remove one of them.'
-        raise InputError(problem, f"wires.{wires[1]}.to")
+        problem = f'it takes one wire, and has "{wires[0]}" and "{wires[1]}". Remove one of them.'
+        raise InputError(problem, f"boxes.{box}.{port}")

@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +27,7 @@ _SLIPS = {
     r"[^\S \t\n]|[\u200b\ufeff]": "there is a no-break or invisible space. Type the line again.",
     "[−–—]": "there is a typographic dash. Type a plain -.",
     r"\\": "a backslash starts an escape. Write paths with /.",
-    "Cannot (declare|overwrite|redefine|mutate)": (
-        "a key or table comes twice. Remove one; each of a list is headed like [[phase]]."
-    ),
-    r"\n[^=#\"']*\+": 'a name with + needs quotes, as in [boxes."CQM+"].',
+    r"^[^=#\"']*\+": 'a name with + needs quotes, as in [boxes."CQM+"].',
     r"= *-?(\d+,\d|\.\d)": "write a number with a point and a digit before it, as in 0.5.",
     r"= *(True|False|TRUE|FALSE)\b": "write true or false in small letters.",
     r"= *(\d[\d.]* *)?[^\W\d]": 'text and durations go in quotes, as in "4ms".',
@@ -46,12 +44,12 @@ class Origin:
 
 @dataclass
 class Document:
-    """A table of keys, with the origin of each by its dotted name."""
+    """A table of keys, with the origin of each by its dotted name, the latest last."""
 
     table: dict[str, Any] = field(default_factory=dict)
     origins: dict[str, Origin] = field(default_factory=dict)
-    displaced: dict[tuple[str, ...], dict[str, Any]] = field(default_factory=dict)
-    """The inherited tables that a plain value has replaced, by their keys."""
+    displaced: dict[tuple[str, ...], Any] = field(default_factory=dict)
+    """The inherited values that others have replaced, by their keys. A table outlasts the rest."""
 
     @classmethod
     def of(cls, table: Mapping[str, Any], origin: Origin) -> "Document":
@@ -67,25 +65,32 @@ class Document:
             key = key.rpartition(".")[0]
         return self.origins[key]
 
-    def rewritten(self, key: str, origin: Origin) -> None:
-        """Note that a key, and all under it, now comes from elsewhere."""
-        kept = {k: old for k, old in self.origins.items() if not k.startswith(f"{key}.")}
-        self.origins = kept | {key: origin}
+    def rewritten(self, key: str, value: Any, origin: Origin) -> None:
+        """Note that a key, all under it and any new tables above it now come from elsewhere."""
+        kept = {k: old for k, old in self.origins.items() if not f"{k}.".startswith(f"{key}.")}
+        above = accumulate(key.split("."), "{}.{}".format)
+        new = [each for each in above if each not in kept and not self._listed(each)]
+        self.origins = kept | dict.fromkeys([*new, *_keys({key: value})], origin)
+
+    def _listed(self, key: str) -> bool:
+        """Items of lists have no origins of their own."""
+        return isinstance(self.table.get(key.partition(".")[0]), list)
 
     def over(self, base: "Document") -> "Document":
         """This document laid over another: tables merge, and any other value replaces."""
         displaced = dict(base.displaced)
 
         def merge(under: Any, over: Any, at: tuple[str, ...]) -> Any:
-            if isinstance(under, dict) and not isinstance(over, dict):
-                displaced[at] = under
             if not (isinstance(under, dict) and isinstance(over, dict)):
+                if isinstance(under, dict) or not isinstance(displaced.get(at), dict):
+                    displaced[at] = under
                 return over
             if under.get("remove") is True and "remove" not in over:
                 return over
             return under | {key: merge(under.get(key), over[key], (*at, key)) for key in over}
 
-        return Document(merge(base.table, self.table, ()), base.origins | self.origins, displaced)
+        inherited = {key: old for key, old in base.origins.items() if key not in self.origins}
+        return Document(merge(base.table, self.table, ()), inherited | self.origins, displaced)
 
     def part(self, *keys: str) -> "Document":
         """The document with only these top-level keys."""
@@ -192,7 +197,9 @@ def _remedy(error: str, text: str) -> str:
     """What most likely went wrong in the line that the parser names."""
     number = re.search(r"at line (\d+)", error)
     line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()
+    if error.startswith("Cannot"):
+        return f"`{line:.80}` comes twice. Remove one; each of a list is headed like [[phase]]."
     for slip, remedy in _SLIPS.items():
-        if re.search(slip, f"{error}\n{line}"):
+        if re.search(slip, line[:1000]):
             return f"In `{line:.80}`, {remedy}"
-    return f"Mend `{line:.80}`." if line else "Close the last bracket or quote."
+    return f"Mend `{line:.80}`." if line else "Check the brackets, quotes and numbers."

@@ -1,6 +1,7 @@
 """A wiring as an SVG picture."""
 
 import re
+from collections.abc import Callable
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -63,7 +64,7 @@ def _pdf(svg: str) -> bytes:
     return vl_convert.svg_to_pdf(svg)
 
 
-PICTURES = {"svg": str.encode, "png": _png, "pdf": _pdf}
+PICTURES: dict[str, Callable[[str], bytes]] = {"svg": str.encode, "png": _png, "pdf": _pdf}
 """From the SVG to the bytes of a file, by its suffix."""
 
 
@@ -96,7 +97,7 @@ def _label(svg: Element, link: Link, layout: Layout) -> None:
     if room > (7 if strong else 5.6) * len(short(link.label)) + 10:
         look |= {"x": x - 7 * way, "y": y - 3, "text_anchor": "end" if way > 0 else "start"}
     else:
-        look |= {"x": x + 4 * way, "y": y + 3, "text_anchor": "start" if way > 0 else "end"}
+        look |= {"x": x + 4 * way, "y": y - 3, "text_anchor": "start" if way > 0 else "end"}
     colour = STYLES.get(link.kind, STYLES["driving"])["stroke"]
     _lettering(svg, link.label, "white", **{"font_size": 10, "fill": colour} | look)
 

@@ -46,6 +46,9 @@ class Wiring(nx.MultiDiGraph):  # type: ignore[misc]
             wiring.add_nodes_from([(name, box)])
         removed = file.boxes.keys() - set(wiring)
         for name, wire in _kept(file.wires, "wires", "from"):
+            for key in sorted(wire.keys() & {"output", "input"}):
+                problem = 'unknown key. Name the port in `from` or `to`, as "Box.port".'
+                raise InputError(problem, f"wires.{name}.{key}")
             source, wire["output"] = _end(wire.pop("from", None), f"wires.{name}.from", file.boxes)
             target, wire["input"] = _end(wire.pop("to", None), f"wires.{name}.to", file.boxes)
             if removed.isdisjoint((source, target)):

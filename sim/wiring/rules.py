@@ -46,13 +46,21 @@ class Check(Settings):
         description='Counts, as "Box.key" or "phase.KEY": the path is taken their product times.',
     )
     every: Derived | None = Field(None, description="The time from one repeat to the next.")
-    wait: Derived | None = Field(None, description="A wait before it, in whole times of `every`.")
+    wait: Derived | None = Field(
+        None, description="The most it may be put off, rounded up to `every`."
+    )
     equals: Bound = Field(None, description="What it should be.")
     at_least: Bound = Field(None, description="The least that it should be.")
     at_most: Bound = Field(None, description="The most that it should be.")
     below: Bound = Field(None, description="What it should be less than.")
     beside: Bound = Field(None, description="A time to show it beside, as a ratio.")
     otherwise: str = Field("", description="What follows if a bound is broken.")
+
+    @property
+    def offset(self) -> str:
+        """The setting that it is about, if it has the form that `offset_check` gives."""
+        floored = self.time.at_least is not None
+        return self.equals.setting if floored and isinstance(self.equals, Derived) else ""
 
 
 def offset_check(setting: str, rule: dict[str, Any]) -> dict[str, Any]:

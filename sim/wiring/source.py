@@ -1,6 +1,6 @@
 """Reading a wiring from a bundled name, a file, a table or a graph."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ from sim.wiring.document import LONGEST_CHAIN, Document, Origin, extended, locat
 from sim.wiring.exchange import from_networkx, read_graphml
 from sim.wiring.graph import WiringFile
 from sim.wiring.rules import Derived, offset_check
+
+Tables = dict[str, dict[str, Any]]
 
 SECTIONS = ("boxes", "wires", "checks")
 """The parts of a wiring that a scenario can change."""
@@ -61,29 +63,41 @@ def is_wiring(source: Any, scenarios: Mapping[str, Path], wirings: Mapping[str, 
 
 
 def remembering(document: Document) -> Document:
-    """Keep what later messages need from the layers under a wiring's table.
-
-    An offset that was set by hand leaves its rule as a check. An input that lost its wire is
-    blamed on the file that removed the wire.
-    """
+    """A wiring's document, with what later messages need from the layers under it."""
     sections = [document.table.get(section, {}) for section in SECTIONS]
     if not all(_is_table_of_tables(section) for section in sections):
         return document
     boxes, wires, checks = sections
-    gone = {name for name, box in boxes.items() if box.get("remove") is True}
+    table = document.table | {"checks": checks | dict(_rules_set_aside(document, boxes))}
+    settings = {f"boxes.{name}.{key}" for name, box in boxes.items() for key in box}
+    inputs = {key: origin for key, origin in _last_rewired(document, wires) if key not in settings}
+    return Document(table, document.origins | inputs, document.displaced)
+
+
+def _rules_set_aside(document: Document, boxes: Tables) -> Iterator[tuple[str, dict[str, Any]]]:
+    """An offset that was set by hand leaves its rule as a check."""
     for keys, rule in document.displaced.items():
         match keys:
-            case "boxes", box, key if box not in gone and Derived.describes(rule):
-                if not isinstance(boxes.get(box, {}).get(key, {}), dict):
-                    checks = checks | {f"{box} {key}": offset_check(f"{box}.{key}", rule)}
-                    origin = document.origin(f"boxes.{box}.{key}")
-                    document.origins[f"checks.{box} {key}"] = origin
-    for name, wire in wires.items():
-        source = str(wire.get("from")).partition(".")[0]
-        if wire.get("remove") is True or source in gone:
-            cause = f"boxes.{source}.remove" if source in gone else f"wires.{name}.remove"
-            document.origins[f"boxes.{wire.get('to')}"] = document.origin(cause)
-    return Document(document.table | {"checks": checks}, document.origins)
+            case "boxes", box, key if Derived.describes(rule):
+                table = boxes.get(box, {})
+                if not table.get("remove") and isinstance(table.get(key), str):
+                    yield f"{box} {key}", offset_check(f"{box}.{key}", rule)
+
+
+def _last_rewired(document: Document, wires: Tables) -> Iterator[tuple[str, Origin]]:
+    """An input with too few wires or too many is blamed on the file that last changed them."""
+    fed: dict[str, list[Any]] = {}
+    for wire in wires.values():
+        fed.setdefault(str(wire.get("from")).partition(".")[0], []).append(wire.get("to"))
+    for key, origin in document.origins.items():
+        match key.split("."):
+            case "wires", name, "to" | "remove" if name in wires:
+                ports = [wires[name].get("to"), document.displaced.get(("wires", name, "to"))]
+            case "boxes", name, "remove":
+                ports = fed.get(name, [])
+            case _:
+                continue
+        yield from ((f"boxes.{port}", origin) for port in ports if port)
 
 
 def _is_table_of_tables(section: Any) -> bool:

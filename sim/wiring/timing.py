@@ -29,7 +29,7 @@ class Outcome:
     description: str
     time: int | None = None
     latest: int | None = None
-    """The most that it can be with jitter; None if the run decides how often it repeats."""
+    """The most that it can be with jitter and waits; None if the run decides how often it repeats."""
     route: list[str] = field(default_factory=list)
     terms: list[tuple[str, int]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -88,12 +88,14 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
     if cut := [wire for wire in outcome.route if wire in circuit.silenced]:
         outcome.remarks.append(f"a lesion cuts {cut[0]}")
         return
-    own = _own_setting(check, paths)
-    instead = paths.zeroed(*own)
+    if check.offset:
+        paths.setting(check.offset)
+    box, _, key = check.offset.partition(".")
+    instead = paths.zeroed(box, key)
     terms = [(leg.name, leg.delay) for leg in paths.legs(rule.path, instead)]
     terms.append((rule.setting, paths.start(rule)))
     terms += [(leg.name, -leg.delay) for leg in paths.legs(rule.minus, instead)]
-    terms.append(("its floor", paths.derive(rule, *own) - paths.span(rule, *own)))
+    terms.append(("its floor", paths.derive(rule, box, key) - paths.span(rule, box, key)))
 
     count, open_ended = 1, False
     for counted in check.repeats:
@@ -103,25 +105,15 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
         else:
             open_ended = True
             outcome.remarks.append(f'{counted} is "{value}"')
+    slack = sum(circuit.wires[wire].settings.jitter for wire in outcome.route)
     if every := paths.derive(check.every) if check.every else 0:
         terms.append((f"{count - 1} × {check.every}", (count - 1) * every))
         if check.wait:
-            terms.append((str(check.wait), -(-paths.derive(check.wait) // every) * every))
+            slack += -(-paths.derive(check.wait) // every) * every
 
     outcome.terms = [(name, time) for name, time in terms if time]
     outcome.time = sum(time for _, time in terms)
-    jitter = sum(circuit.wires[wire].settings.jitter for wire in outcome.route)
-    outcome.latest = None if open_ended else outcome.time + jitter
-
-
-def _own_setting(check: Check, paths: Paths) -> tuple[str, str]:
-    """If the check is of an offset, its box and key, which count as zero on its own path."""
-    bound = check.equals
-    if isinstance(bound, Derived) and bound.setting and check.time.at_least is not None:
-        paths.start(bound)
-        box, _, key = bound.setting.partition(".")
-        return box, key
-    return "", ""
+    outcome.latest = None if open_ended else outcome.time + slack
 
 
 def _count(name: str, paths: Paths, cue: Any) -> Any:
