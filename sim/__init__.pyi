@@ -1,8 +1,8 @@
+from .api.check import check as check
 from .api.compare import compare as compare
 from .api.in_memory import circuit_of as circuit_of
 from .api.in_memory import simulate as simulate
 from .api.resume import resume as resume
-from .api.check import check as check
 from .api.run import Run as Run
 from .api.run import open_run as open_run
 from .api.scenario import Scenario as Scenario
@@ -58,5 +58,10 @@ from .study.model import Phase as Phase
 from .study.model import PhaseOutcome as PhaseOutcome
 from .study.model import Request as Request
 from .study.model import Summary as Summary
+from .study.questions.past import Explanation as Explanation
+from .study.questions.past import Past as Past
+from .study.questions.past import Question as Question
+from .study.questions.recollection import Event as Event
+from .study.questions.recollection import Recollection as Recollection
 from .study.review import Review as Review
 from .wiring.graph import Wiring as Wiring

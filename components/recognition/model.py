@@ -5,6 +5,8 @@ from typing import Any
 
 import sim
 from components.recognition.build import build
+from components.recognition.explain_decision import explain_decision
+from components.recognition.explain_weight import explain_weight
 from components.recognition.metrics import METRICS
 from components.recognition.phases import PHASES
 from components.recognition.sources import SECTIONS, gather
@@ -46,6 +48,10 @@ class Recognition(sim.Model):
 
     def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         return summarise(context, phases)
+
+    def explain(self, context: Any, question: sim.Question, past: sim.Past) -> sim.Explanation:
+        answer = explain_decision if question.about == "decision" else explain_weight
+        return answer(context.task, question, past)
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from components.recognition.figures import figures

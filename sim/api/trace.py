@@ -1,13 +1,18 @@
 """The events of a run."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, suggest
 from sim.study.catalogue import Catalogue
+from sim.study.export import EXPORTS
 from sim.study.folder import RunFolder
 from sim.study.history import History
-from sim.study.window import Time, Window
+from sim.study.questions.diff import Difference, diff
+from sim.study.questions.past import Explanation, Past, Question
+from sim.study.window import Time, Window, moment
 from sim.trace.events import no_events
 
 MOST_ROWS = 20_000_000
@@ -48,9 +53,77 @@ class Trace:
         phase: str | None = None,
     ) -> Iterator[Any]:
         """The same as `events`, as one small table after another."""
+        return Window.of(self.history, since, until, boxes, wires, phase).tables()
+
+    def why_event(
+        self, at: Time, box: str | None = None, wire: str | None = None, key: int | None = None
+    ) -> Explanation:
+        """The causes of the last event of a wire or a box up to this time, back to the stimulus."""
+        if (box is None) == (wire is None):
+            raise InputError("name either a box or a wire.")
+        past = self._past()
+        return Explanation([], causes=past.causes(past.latest(self._at(at), box, wire, key)))
+
+    def why_decision(
+        self, row: int | None = None, phase: str | None = None, at: Time | None = None
+    ) -> Explanation:
+        """What a decision was made of: the one nearest `at`, or else the last, that fits."""
+        past, window = self._past(), Window.of(self.history, phase=phase)
+        time = None if at is None else self._at(at)
+        return self._ask(Question("decision", window.since, window.until, row, time), past)
+
+    def why_weight(
+        self,
+        row: int,
+        since: Time | None = None,
+        until: Time | None = None,
+        phase: str | None = None,
+    ) -> Explanation:
+        """What moved the weight of a row in a window."""
+        past, window = self._past(), Window.of(self.history, since, until, phase=phase)
+        return self._ask(Question("weight", window.since, window.until, row), past)
+
+    def diff(
+        self,
+        other: "Trace",
+        since: Time | None = None,
+        until: Time | None = None,
+        tolerance: float = 1e-9,
+    ) -> Difference:
+        """Where this run and another first part, in timing and in values."""
+        return diff(self.history, other.history, since, until, tolerance)
+
+    def export(
+        self,
+        path: str | Path,
+        format: str = "perfetto",
+        since: Time | None = None,
+        until: Time | None = None,
+        boxes: Collection[str] = (),
+        wires: Collection[str] = (),
+        phase: str | None = None,
+        stored: bool = False,
+    ) -> int:
+        """Write a window, or what is `stored` of it, for another tool. Returns how many events."""
+        if format not in EXPORTS:
+            raise InputError(f'there is no format "{format}". {suggest(format, EXPORTS)}', "format")
+        self.history.check_begun()
         window = Window.of(self.history, since, until, boxes, wires, phase)
-        window.check_length()
-        return window.tables()
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        return EXPORTS[format](replace(window, only_stored=stored), Path(path))
+
+    def _past(self) -> Past:
+        self.history.check_begun()
+        return Past(self.history)
+
+    def _at(self, at: Time) -> int:
+        time = moment(at, "at")
+        Window.of(self.history, since=time)
+        return min(time, self.history.position.now - 1)
+
+    def _ask(self, question: Question, past: Past) -> Explanation:
+        plan = self.history.folder.plan(self.history.catalogue)
+        return plan.written.model.explain(plan.build.context, question, past)
 
 
 def _gather(tables: Iterable[Any]) -> Any:

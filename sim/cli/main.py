@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sim.cli import check, compare, library, report, resume, run, sweep, wiring
+from sim.cli import check, compare, library, report, resume, run, schema, sweep, trace, wiring
 from sim.errors import NeurosvmError
 
 app = typer.Typer(
@@ -21,8 +21,10 @@ app.command("compare")(compare.compare)
 app.command("resume")(resume.resume)
 app.command("list")(library.list_bundled)
 app.command("new")(library.new)
+app.command("schema")(schema.schema)
 app.command("report")(report.report)
 app.command("figure")(report.figure)
+app.add_typer(trace.app, name="trace")
 app.add_typer(wiring.app, name="wiring")
 
 

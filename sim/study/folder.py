@@ -22,6 +22,9 @@ from sim.study.manifest import describe, digest, read_manifest
 from sim.study.plan import Plan, prepare
 from sim.study.scenario import read_scenario
 
+EXPORTED = {"perfetto": "events.pftrace", "nwb": "spikes.nwb"}
+"""Where in the folder exports go unless told otherwise."""
+
 
 @dataclass(eq=False)
 class RunFolder:
@@ -150,7 +153,7 @@ class RunFolder:
 
     def _clear(self, keep: Collection[str]) -> None:
         """Delete what a run wrote, and nothing that the user has put beside it."""
-        names = ["run.json", "summary.json", "report.html", "error.txt"]
+        names = ["run.json", "summary.json", "report.html", "error.txt", *EXPORTED.values()]
         with suppress(InputError):
             names += self.manifest()["data_hashes"]
         with suppress(OSError, ValueError, KeyError, TypeError):

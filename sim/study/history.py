@@ -70,6 +70,11 @@ class History:
         self.folder.check_plugins(self.catalogue, self.wiring["boxes"])
         return self.catalogue.boxes
 
+    def check_begun(self) -> None:
+        if self.position.number < 1:
+            problem = "the run was stopped before it stored any events. Use `neurosvm resume`."
+            raise InputError(problem, file=str(self.folder.path))
+
     def circuit(self, time: int = 0) -> Circuit:
         return self.stretch_at(time).first.circuit(self.types)
 

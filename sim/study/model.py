@@ -3,14 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Field
 
 from sim.engine.box import Box
 from sim.engine.circuit import Circuit
+from sim.errors import InputError
 from sim.settings import Settings
 from sim.wiring.graph import Wiring
+
+if TYPE_CHECKING:
+    from sim.study.questions.past import Explanation, Past, Question
 
 
 class Phase(Settings):
@@ -121,6 +125,11 @@ class Model:
     def summarise(self, context: Any, phases: Sequence[PhaseOutcome]) -> Summary:
         """Judge a finished run."""
         raise NotImplementedError
+
+    def explain(self, context: Any, question: "Question", past: "Past") -> "Explanation":
+        """Answer `neurosvm trace why` about a decision or a weight."""
+        problem = f'the model "{self.name}" cannot explain a {question.about}.'
+        raise InputError(f"{problem} Ask about an event, by its time and its box or wire.")
 
     def figures(self, run: Any) -> Mapping[str, Any]:
         """The model's own figures of a `sim.Run`, by name."""

@@ -1,7 +1,7 @@
 """Every event of a window of time: from the stored trace where it is there, else by replay."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.engine.time import SECOND, format_duration, parse_duration
@@ -30,12 +30,13 @@ def moment(time: Time, key: str) -> int:
 
 @dataclass(frozen=True)
 class Window:
-    """The selected events with `since <= time < until`."""
+    """The selected events with `since <= time < until`, or only those of them that were stored."""
 
     history: History
     since: int
     until: int
     selection: Selection
+    only_stored: bool = False
 
     @classmethod
     def of(
@@ -61,52 +62,64 @@ class Window:
         return cls(history, max(first, start), min(last, stop), selection)
 
     @property
-    def too_long(self) -> bool:
-        """Whether it needs more replay than one request may have."""
+    def replayed(self) -> int:
+        """How much of its time is not stored, counted no further than is needed for the limit."""
         needed = 0
-        for stretch in self.history.stretches(self.since, self.until):
+        for stretch in () if self.only_stored else self.history.stretches(self.since, self.until):
             if not self._stored(stretch):
                 needed += min(self.until, stretch.end) - max(self.since, stretch.start)
             if needed > LONGEST_REPLAY:
-                return True
-        return False
-
-    def check_length(self) -> None:
-        if self.too_long:
-            length = format_duration(min(self.until, self.history.position.now) - self.since)
-            raise InputError(
-                f"the window lasts {length}, and at most {format_duration(LONGEST_REPLAY)} is "
-                "replayed at a time. Narrow it with `from` and `to`."
-            )
+                break
+        return needed
 
     def tables(self) -> Iterator[Any]:
         """Arrow tables in order of time. A stretch is given only once its replay has held."""
-        for stretch in self.history.stretches(self.since, self.until):
-            stored = read_part(stretch.part, stretch.last.receipt.rows)
-            if stored is not None and self._stored(stretch):
-                yield from (self._cut(table) for table in stored)
-                continue
-            replay = Replay(self.history, stretch)
-            replay.skip(self.since)
-            heard = list(replay.listen(self.until, self.selection))
-            replay.verify()
-            yield from (tabulate(rows, stretch.phase) for rows in heard)
+        if self.replayed > LONGEST_REPLAY:
+            raise too_long(min(self.until, self.history.position.now) - self.since)
+        stretches = self.history.stretches(self.since, self.until)
+        return (table for stretch in stretches for table in self._tables(stretch))
 
     def stored(self) -> Iterator[Any]:
-        """Only what the run stored."""
-        for stretch in self.history.stretches(self.since, self.until):
-            stored = read_part(stretch.part, stretch.last.receipt.rows)
-            if stored is None:
-                problem = "this part of the trace is missing or damaged. Ask for a window instead."
+        return replace(self, only_stored=True).tables()
+
+    def spans(self) -> list[tuple[int, int]]:
+        """The times of which it has every selected event."""
+        until = min(self.until, self.history.position.now)
+        if not self.only_stored:
+            return [(self.since, until)]
+        return [
+            (max(start, self.since), min(end, until))
+            for stretch in self.history.stretches(self.since, until)
+            for start, end in stretch.last.receipt.spans(self.selection)
+            if start < until and end > self.since
+        ]
+
+    def _tables(self, stretch: Stretch) -> Iterator[Any]:
+        if self.only_stored or self._stored(stretch):
+            if (stored := read_part(stretch.part, stretch.last.receipt.rows)) is not None:
+                for table in stored:
+                    yield select(between(table, self.since, self.until), self.selection)
+                return
+            if self.only_stored:
+                problem = "this file is missing or damaged. `neurosvm resume` makes it again."
                 raise InputError(problem, file=str(stretch.part))
-            yield from (self._cut(table) for table in stored)
+        replay = Replay(self.history, stretch)
+        replay.skip(self.since)
+        heard = list(replay.listen(self.until, self.selection))
+        replay.verify()
+        for groups in heard:
+            yield tabulate(groups, stretch.phase)
 
     def _stored(self, stretch: Stretch) -> bool:
         since, until = max(self.since, stretch.start), min(self.until, stretch.end)
         return stretch.last.receipt.covers(since, until, self.selection)
 
-    def _cut(self, table: Any) -> Any:
-        return select(between(table, self.since, self.until), self.selection)
+
+def too_long(length: int) -> InputError:
+    return InputError(
+        f"the window lasts {format_duration(length)}, and at most "
+        f"{format_duration(LONGEST_REPLAY)} is replayed at a time. Narrow it with `from` and `to`."
+    )
 
 
 def _outside(history: History, phase: str | None, start: int, stop: int) -> str:

@@ -37,9 +37,12 @@ class Rows:
 
     @property
     def text(self) -> str:
-        """A tag shows in the trace if it is text or has a `text`."""
-        tag = self.train.tag
-        return tag if isinstance(tag, str) else getattr(tag, "text", "")
+        return text_of(self.train.tag)
+
+
+def text_of(tag: Any) -> str:
+    """A tag shows in the trace if it is text or has a `text`."""
+    return tag if isinstance(tag, str) else str(getattr(tag, "text", ""))
 
 
 def schema() -> Any:

@@ -33,10 +33,17 @@ class Receipt:
         if any(names):
             self.stored.append((since, until, *names))
 
+    def spans(self, selection: Selection) -> list[tuple[int, int]]:
+        """From when until when all the selected events were stored."""
+        return [
+            (start, end)
+            for start, end, boxes, wires in self.stored
+            if selection <= Selection(frozenset(boxes), frozenset(wires))
+        ]
+
     def covers(self, since: int, until: int, selection: Selection) -> bool:
-        """Whether all the selected events of this time were stored."""
-        for start, end, boxes, wires in self.stored:
-            if start <= since < end and selection <= Selection(frozenset(boxes), frozenset(wires)):
+        for start, end in self.spans(selection):
+            if start <= since < end:
                 since = end
         return since >= until
 

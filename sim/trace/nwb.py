@@ -1,0 +1,72 @@
+"""Spikes as a Neurodata Without Borders file: a unit for each key that fired on each wire."""
+
+import io
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from sim.engine.time import SECOND
+from sim.engine.train import Ints
+from sim.errors import InputError
+
+
+def check_installed() -> None:
+    if find_spec("pynwb") is None:
+        raise InputError('writing NWB needs pynwb. Install it with: pip install "neurosvm[nwb]"')
+
+
+def nwb_file(
+    spikes: Mapping[tuple[str, str], tuple[Ints, Ints]],
+    observed: Sequence[tuple[int, int]],
+    phases: Iterable[tuple[str, int, int]],
+    description: str,
+    began: datetime,
+) -> memoryview:
+    """`spikes` has the times and cells of each (box, wire); `observed`, when they were heard."""
+    import h5py
+    import pynwb
+
+    session = pynwb.NWBFile(description, str(uuid.uuid4()), began, keywords=["simulation"])
+    session.units = _units(spikes, np.array(observed) / SECOND)
+    for name, start, end in phases:
+        session.add_epoch(start / SECOND, end / SECOND, tags=[name])
+    content = io.BytesIO()
+    with h5py.File(content, "w") as file, pynwb.NWBHDF5IO(file=file, mode="w") as writer:
+        writer.write(session)
+    return content.getbuffer()
+
+
+def _units(spikes: Mapping[tuple[str, str], tuple[Ints, Ints]], observed: Any) -> Any:
+    from hdmf.common import VectorData, VectorIndex
+    from pynwb.misc import Units
+
+    trains, units = [], []
+    for (box, wire), (times, keys) in spikes.items():
+        trains.append(times[keys.argsort(kind="stable")] / SECOND)
+        cells, counts = np.unique(keys, return_counts=True)
+        units += [(box, wire, *unit) for unit in zip(cells.tolist(), counts.tolist(), strict=True)]
+    boxes, wires, keys_, lengths = map(list, zip(*units, strict=True))
+
+    def ragged(name: str, meaning: str, data: Any, sizes: list[int]) -> list[Any]:
+        column = VectorData(name=name, description=meaning, data=data)
+        return [column, VectorIndex(name=f"{name}_index", data=np.cumsum(sizes), target=column)]
+
+    intervals, each = np.tile(observed, (len(units), 1)), [len(observed)] * len(units)
+    columns = [
+        *ragged("spike_times", "When each spike arrived.", np.concatenate(trains), lengths),
+        *ragged("obs_intervals", "The times that this file covers.", intervals, each),
+        VectorData(name="box", description="The box that fired.", data=boxes),
+        VectorData(name="wire", description="The wire that carried the spikes.", data=wires),
+        VectorData(name="cell", description="The cell's key in the trace.", data=keys_),
+    ]
+    return Units(
+        name="units",
+        description="Simulated cells.",
+        id=np.arange(len(units)),
+        columns=columns,
+        resolution=1 / SECOND,
+    )
