@@ -169,10 +169,10 @@ class Outlet:
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
-        if after + train.first < 0 or type(after) is not int:
-            raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         if train.last < train.first:
             return
+        if after + train.first < 0 or type(after) is not int:
+            raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         now = self._agenda.now
         origin = now + after
         if origin + train.last > self.horizon:

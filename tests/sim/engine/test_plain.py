@@ -35,4 +35,4 @@ def test_what_is_not_plain_data_is_refused():
 
 def test_a_stored_state_cannot_name_any_class_it_likes():
     with pytest.raises(sim.NeurosvmError, match=r"subprocess\.Popen"):
-        decode({"class": ["subprocess.Popen", {"args": "true"}]}, dict().__getitem__)
+        decode({"class": ["subprocess.Popen", {"args": "true"}]}, {}.__getitem__)

@@ -1,0 +1,90 @@
+"""A sleep cycle, with default tracing and checkpoints, beside plain SimPy and SystemC."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import tomli_w
+
+import sim
+from tests.benchmarks.tools import heading, row, scenario, write_table
+
+PEERS = Path(os.environ.get("NEUROSVM_PEERS", Path(__file__).with_name("peers")))
+ROUNDS = 3
+
+
+def ours(table, cycles, wiring="cqm", **keys):
+    phases = [{"do": "imprint"}, {"do": "sleep", "cycles": cycles}]
+    summary = sim.load(scenario(table, phases, wiring, **keys)).run().summary
+    return summary["phases"]["sleep"]["wall_seconds"] / cycles
+
+
+def peer(command, table, cycles):
+    words = [*command, table, cycles, 0.4, 1 / 16]
+    printed = subprocess.run(map(str, words), check=True, capture_output=True, text=True).stdout
+    return float(printed.split()[-2])
+
+
+def build_systemc(folder):
+    """The SystemC model's command, or None without g++ and libsystemc-dev."""
+    source, program = PEERS / "systemc_model.cpp", folder / "systemc_model"
+    command = ["g++", "-O3", "-march=native", "-std=c++17", source, "-lsystemc", "-o", program]
+    try:
+        subprocess.run(command, check=True, capture_output=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    return [program]
+
+
+def peak_megabytes(folder, table, length):
+    """The most memory that a whole `neurosvm run` holds, the exact solver's included."""
+    file = folder / "memory.toml"
+    file.write_text(
+        tomli_w.dumps(scenario(table, [{"do": "imprint"}, {"do": "sleep", "for": length}]))
+    )
+    code = (
+        f"import sim; sim.load({str(file)!r}).run(report=True);"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code])) // 1024
+
+
+def main(folder):
+    simpy, systemc = [sys.executable, PEERS / "plain_simpy.py"], build_systemc(folder)
+    for wiring in "cqm", "thalamus":
+        ours(write_table(folder, 20), 10, wiring)  # Loads the compiled loops.
+
+    heading("patterns", "`cqm`", "plain SimPy", "SystemC", "× SimPy", "× SystemC", "`thalamus`")
+    for rows, cycles in (20, 20_000), (200, 20_000), (2_000, 20_000), (10_000, 5_000):
+        table, rounds = write_table(folder, rows), range(ROUNDS if rows < 10_000 else 1)
+        own = min(ours(table, cycles) for _ in rounds)
+        plain = min(peer(simpy, table, 200_000 // rows) for _ in rounds)
+        compiled = (
+            min(peer(systemc, table, cycles // 2) for _ in rounds) if systemc else float("nan")
+        )
+        burst = ours(table, cycles, "thalamus")
+        times = [f"{time * 1e6:,.0f} µs" for time in (own, plain, compiled, burst)]
+        row(f"{rows:,}", *times[:3], f"{plain / own:.1f}", f"{compiled / own:.2f}", times[3])
+
+    table = write_table(folder, 200)
+    heading("at 200 patterns", "per cycle", "ratio")
+    plain = min(peer(simpy, table, 500) for _ in range(ROUNDS))
+    stepped = min(ours(table, 500, detail="event") for _ in range(ROUNDS))
+    row(
+        '`detail = "event"`',
+        f"{stepped * 1e6:,.0f} µs",
+        f"{plain / stepped:.2f} × plain SimPy's speed",
+    )
+    bare = {"checkpoint": "100d", "trace": {"first": "0s", "samples": 0}}
+    pairs = [(ours(table, 30_000), ours(table, 30_000, **bare)) for _ in range(ROUNDS)]
+    usual, untraced = (min(times) for times in zip(*pairs, strict=True))
+    row(
+        "no trace or checkpoints",
+        f"{untraced * 1e6:,.0f} µs",
+        f"they add {usual / untraced - 1:.1%}",
+    )
+
+    heading("patterns", "sleep", "peak memory")
+    for rows, length in (200, "10min"), (200, "2h"), (10_000, "5min"), (10_000, "30min"):
+        row(f"{rows:,}", length, f"{peak_megabytes(folder, write_table(folder, rows), length)} MB")
