@@ -1,6 +1,7 @@
 """The figures of a recognition run, by name."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 import sim
@@ -38,7 +39,9 @@ def timeline(run: sim.Run) -> sim.Figure | None:
     """It opens on a dream, if the run has one."""
     excerpts = sorted(run.excerpts, key=lambda excerpt: not _dreams(excerpt))
     if not run.window and not any(map(_dreams, excerpts)):
-        excerpts = [*_first_dream(run), *excerpts]
+        # If the code has changed and the replay differs, what was stored can still be shown.
+        with suppress(sim.InputError):
+            excerpts = [*_first_dream(run), *excerpts]
     return sim.timeline(excerpts, run.plan().wiring, _COLOURS, lasting=("burst", "refractory"))
 
 

@@ -9,6 +9,7 @@ import sim
 
 _MOST_TESTS, _MOST_NUMBERED = 8, 12
 _UNDECIDED = "(no decision)"
+_EMPTY = "#f6f9fc"
 
 
 def confusion(run: sim.Run) -> sim.Figure | None:
@@ -41,7 +42,7 @@ def days(run: sim.Run) -> sim.Figure | None:
     series = {"day_accuracy": "through the day", "morning_accuracy": "quiz after the night"}
     columns = _by_day(run, series, "accuracy")
     caption = "Accuracy on the rows met each day, and on test rows the morning after."
-    draw = partial(_draw_days, field="accuracy", form=".0%")
+    draw = partial(_draw_days, series=series, field="accuracy", form=".0%")
     return sim.Figure("Learning day by day", caption, columns, draw) if columns else None
 
 
@@ -49,7 +50,7 @@ def memories(run: sim.Run) -> sim.Figure | None:
     series = {"stored": "stored after the night", "surprises": "surprises in the day"}
     columns = _by_day(run, series, "patterns")
     caption = "The patterns imprinted each day, and all those that are stored the morning after."
-    draw = partial(_draw_days, field="patterns", form=",~f")
+    draw = partial(_draw_days, series=series, field="patterns", form=",~f")
     return sim.Figure("Memories day by day", caption, columns, draw) if columns else None
 
 
@@ -64,7 +65,8 @@ def bursts(run: sim.Run) -> sim.Figure | None:
     if len({point["bursts"] for point in points}) < 2:
         return None
     caption = "Each test's result against the mean number of bursts that a decision added up."
-    return sim.Figure("Accuracy against bursts", caption, sim.stack(points), _draw_bursts)
+    draw = partial(_draw_bursts, series=series)
+    return sim.Figure("Accuracy against bursts", caption, sim.stack(points), draw)
 
 
 def _by_day(run: sim.Run, series: Mapping[str, str], field: str) -> dict[str, list[Any]]:
@@ -97,50 +99,38 @@ def _draw_confusion(chart: Any, classes: tuple[str, ...], undecided: bool) -> An
     )
     shade = alt.Color("share:Q", legend=None)
     shade = shade.scale(
-        type="sqrt", domain=[0, 1], range=["#f6f9fc", sim.PALETTE[0]], interpolate="lab"
+        type="sqrt", domain=[0, 1], range=[_EMPTY, sim.PALETTE[0]], interpolate="lab"
     )
     ink = alt.when("datum.share > 0.5").then(alt.value("white")).otherwise(alt.value("black"))
     squares = cells.mark_rect(stroke="white", strokeWidth=1 if few else 0).encode(color=shade)
-    return squares + cells.mark_text().encode(text="count:Q", color=ink) if few else squares
+    numbers = [cells.mark_text().encode(text="count:Q", color=ink)] if few else []
+    return alt.layer(squares, *numbers, view={"fill": _EMPTY})
 
 
-def _series() -> dict[str, Any]:
+def _curves(chart: Any, series: Mapping[str, str]) -> Any:
     import altair as alt
 
-    same = {"title": None, "sort": None}
-    return {"color": alt.Color("series:N", **same), "shape": alt.Shape("series:N", **same)}
+    same = {"title": None, "scale": {"domain": list(series.values())}}
+    coloured = chart.encode(color=alt.Color("series:N", **same))
+    points = coloured.mark_point(filled=True, opacity=1).encode(alt.Shape("series:N", **same))
+    return coloured.mark_line() + points
 
 
-def _curves(chart: Any) -> Any:
-    series = _series()
-    points = chart.mark_point(filled=True, opacity=1).encode(**series)
-    return chart.mark_line().encode(color=series["color"]) + points
-
-
-def _draw_days(chart: Any, field: str, form: str) -> Any:
+def _draw_days(chart: Any, series: Mapping[str, str], field: str, form: str) -> Any:
     import altair as alt
 
-    return _curves(
-        chart.encode(
-            x=alt.X("day:Q")
-            .scale(zero=False, nice=False, padding=8)
-            .axis(tickMinStep=1, format="d"),
-            y=alt.Y(f"{field}:Q").scale(zero=field == "patterns").axis(format=form, tickCount=5),
-            tooltip=["phase:N", "day:Q", "series:N", alt.Tooltip(f"{field}:Q", format=form)],
-        )
-    )
+    x = alt.X("day:Q").scale(zero=False, nice=False, padding=8).axis(tickMinStep=1, format="d")
+    y = alt.Y(f"{field}:Q").scale(zero=field == "patterns").axis(format=form, tickCount=5)
+    tip = ["phase:N", "day:Q", "series:N", alt.Tooltip(f"{field}:Q", format=form)]
+    return _curves(chart.encode(x, y, tooltip=tip), series)
 
 
-def _draw_bursts(chart: Any) -> Any:
+def _draw_bursts(chart: Any, series: Mapping[str, str]) -> Any:
     import altair as alt
 
-    x = alt.X("bursts:Q", title="bursts to a decision").scale(type="log", nice=False, padding=8)
-    return _curves(
-        chart.encode(
-            x=x,
-            y=alt.Y("share:Q", title="share of decisions")
-            .scale(zero=False)
-            .axis(format=".1~%", tickCount=5),
-            tooltip=["phase:N", "bursts:Q", "series:N", alt.Tooltip("share:Q", format=".1%")],
-        )
-    )
+    ticks = [step * 10**power for power in range(6) for step in (1, 2, 5)]
+    x = alt.X("bursts:Q", title="bursts to a decision").axis(values=ticks, format=",d")
+    y = alt.Y("share:Q", title="share of decisions").axis(format=".1~%", tickCount=5)
+    tip = ["phase:N", "bursts:Q", "series:N", alt.Tooltip("share:Q", format=".1%")]
+    x, y = x.scale(type="log", nice=False, padding=8), y.scale(zero=False)
+    return _curves(chart.encode(x, y, tooltip=tip), series)

@@ -7,14 +7,15 @@ import numpy as np
 
 import sim
 from components.recognition import judge
-from components.recognition.figures_style import class_colour
+from components.recognition.figures_shared import class_colour
 from components.recognition.task import Task
 from components.recognition.tuning import kernel_of
 from components.svm.exact import Solution
 from components.svm.patterns import Pairing
+from components.svm.voting import vote
 
-_FINEST, _COARSEST = 180, 60
-_KERNEL_VALUES, _VOTES = 3e7, 2e5
+_FINEST, _COARSEST = 240, 70
+_KERNEL_VALUES = 1e7
 """What one grid may cost."""
 _MOST_POINTS, _MOST_JUDGED = 1_200, 3_000
 
@@ -38,7 +39,7 @@ def boundary(run: sim.Run) -> sim.Figure | None:
     if len(stored) <= _MOST_JUDGED:
         exact = judge.Judge().solve_all({pairing: r.problem for pairing, r in found.items()})
 
-    affordable = min(_KERNEL_VALUES / len(support), _VOTES / len(found)) ** 0.5
+    affordable = (_KERNEL_VALUES / len(support)) ** 0.5
     grid = _Grid(task, stored, int(np.clip(affordable, _COARSEST, _FINEST)))
     parts = [grid.regions(machine), *([grid.edges(exact)] if exact else [])]
     shown = stored[:: -(-len(stored) // _MOST_POINTS)]
@@ -83,7 +84,11 @@ class _Grid:
         return _part("exact", None, *map(np.concatenate, zip(upright, level, strict=True)))
 
     def _classes(self, solutions: dict[Pairing, Solution]) -> sim.Ints:
-        return judge.classify(solutions, self._inputs).reshape(self._cells, self._cells)
+        # Only the signs count, so one vote is held for each run of cells with the same signs.
+        signs = np.sign(np.column_stack([each.f(self._inputs) for each in solutions.values()]))
+        new = np.append(True, np.diff(signs, axis=0).any(axis=1))
+        winners = [vote(dict(zip(solutions, row, strict=True)))[0] for row in signs[new].tolist()]
+        return np.array(winners)[new.cumsum() - 1].reshape(self._cells, self._cells)
 
 
 def _part(mark: Any, names: Any, x: Any, y: Any, x2: Any = None, y2: Any = None) -> dict[str, Any]:
@@ -112,12 +117,8 @@ def _draw(chart: Any, task: Task) -> Any:
 
     # Opaque cells under one white veil show no seams, as translucent ones would.
     regions = marked("region").mark_rect(strokeWidth=0.8, aria=False)
-    regions = regions.encode(
-        x2="x2:Q",
-        y2="y2:Q",
-        fill=colour.to_dict(validate=False),
-        stroke=colour.legend(None).to_dict(validate=False),
-    )
+    paint = colour.to_dict(validate=False)
+    regions = regions.encode(x2="x2:Q", y2="y2:Q", fill=paint, stroke=paint)
     veil = marked("region").transform_aggregate(x="min(x)", y="min(y)", x2="max(x2)", y2="max(y2)")
     veil = veil.mark_rect(color="white", opacity=0.82, stroke="white").encode(x2="x2:Q", y2="y2:Q")
     exact = marked("exact").mark_rule(color="#22272e", strokeCap="round", aria=False)
@@ -126,7 +127,7 @@ def _draw(chart: Any, task: Task) -> Any:
         regions,
         veil,
         exact.encode(x2="x2:Q", y2="y2:Q"),
-        marked("weight zero").mark_point(**dots).encode(color=colour.legend(None)),
-        marked("support vector").mark_circle(**dots).encode(color=colour.legend(None)),
+        marked("weight zero").mark_point(**dots).encode(color=colour),
+        marked("support vector").mark_circle(**dots).encode(color=colour),
     )
     return layers.properties(height=280)

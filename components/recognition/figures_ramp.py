@@ -8,6 +8,7 @@ import numpy as np
 
 import sim
 from components.queuing.integrator import Integrator
+from components.recognition.figures_shared import as_stored
 from components.recognition.task import Task
 from components.thalamus.cl import CL
 from components.thalamus.rm import RM
@@ -99,8 +100,8 @@ def _of_cl(run: sim.Run, excerpt: sim.Excerpt, box: str, end: int) -> tuple[int,
     times, visits = _held(memory, start, end)
     if not len(held) or not (visits.key >= 0).any():
         return start, []
-    x = _as_held(run, excerpt.circuit, task, held.key[-1])
-    values = settings.gram(task.x[visits.key], x[None])[:, 0] * (visits.key >= 0)
+    x, stored = _as_held(run, excerpt.circuit, task, held.key[-1]), as_stored(run, None, start)
+    values = settings.gram(stored[visits.key], x[None])[:, 0] * (visits.key >= 0)
     classes = task.class_of[visits.key]
     positive = _positive_class(run, excerpt.circuit, box)
     return start, [Terms(times, np.where(classes == positive, values, -values))]

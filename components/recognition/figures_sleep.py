@@ -3,20 +3,20 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import combinations_with_replacement, pairwise
 from typing import Any
 
 import numpy as np
 
 import sim
-from components.recognition.figures_style import class_colour
+from components.recognition.figures_shared import as_stored, class_colour
 from components.recognition.task import Task
 from components.recognition.tuning import kernel_of
 from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing
 
 _MOST_PAIRINGS, _MOST_NIGHTS, _MOST_TIMES, _MOST_LINES, _MOST_POINTS = 6, 8, 150, 120, 24_000
-_BLOCK = 4_000_000
+_BLOCK = 256
 _UNITS = {"d": 86_400, "h": 3_600, "min": 60, "s": 1}
 
 
@@ -36,6 +36,11 @@ class History:
             rows = np.union1d(rows[:10], _spread(rows, _MOST_TIMES))
         stored = ~np.isnan(self.alpha[rows]).all(axis=0)
         return History(self.times[rows], self.ids[stored], self.alpha[rows][:, stored])
+
+    def signed(self, task: Task, pairing: Pairing, times: sim.Ints) -> sim.Floats:
+        """y·α at these times."""
+        alpha = np.nan_to_num(self.alpha[np.isin(self.times, times)])
+        return np.where(task.class_of[self.ids] == pairing[0], alpha, -alpha)
 
 
 def history(run: sim.Run) -> dict[Pairing, History]:
@@ -103,31 +108,30 @@ def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure |
         during = {pairing: each for pairing, each in during.items() if end in each.times}
         if not best or not during:
             continue
-        kernel = kernel_of(circuits[name], context.parameters)
+        kernel, x = kernel_of(circuits[name], context.parameters), as_stored(run, start)
         times = np.array(sorted(set.intersection(*(set(h.times) for h in during.values()))))
         reached = sum(
-            _objectives(context.task, kernel, pairing, each)[np.isin(each.times, times)]
+            _objectives(kernel, x[each.ids], each.signed(context.task, pairing, times))
             for pairing, each in during.items()
         )
         part = {"phase": name, "seconds": (times - start) / sim.SECOND, "objective": reached}
         parts.append(part | {"exact_objective": best, "gap": (reached - best) / abs(best)})
         longest = max(longest, end - start)
     columns = sim.stack(parts)
-    if sum(gap > 0 for gap in columns.get("gap", ())) < 2:
+    if len(gaps := [gap for gap in columns.get("gap", ()) if gap > 0]) < 2:
         return None
     caption = "How far the objective α'Qα lies above the exact SVM's minimum, as a share of it."
-    draw = partial(_draw_convergence, length=longest, several=len(parts) > 1)
+    draw = partial(_draw_convergence, length=longest, several=len(parts) > 1, gaps=gaps)
     return sim.Figure("Convergence", caption, columns, draw)
 
 
-def _objectives(task: Task, kernel: KernelSettings, pairing: Pairing, past: History) -> sim.Floats:
-    """α'Qα at every time, for the price of one kernel matrix."""
-    x, y = task.x[past.ids], np.where(task.class_of[past.ids] == pairing[0], 1.0, -1.0)
-    signed, found = np.nan_to_num(past.alpha) * y, np.zeros(len(past.times))
-    step = max(_BLOCK // len(x), 1)
-    for first in range(0, len(x), step):
-        block = slice(first, first + step)
-        found += (signed[:, block] * (signed @ kernel.gram(x, x[block]))).sum(axis=1)
+def _objectives(kernel: KernelSettings, x: sim.Floats, signed: sim.Floats) -> sim.Floats:
+    """α'Qα for each row of y·α, for the price of half a kernel matrix."""
+    found = np.zeros(len(signed))
+    blocks = [slice(first, first + _BLOCK) for first in range(0, len(x), _BLOCK)]
+    for one, other in combinations_with_replacement(blocks, 2):
+        part = (signed[:, one] @ kernel.gram(x[one], x[other]) * signed[:, other]).sum(axis=1)
+        found += part if one == other else 2 * part
     return found
 
 
@@ -173,18 +177,21 @@ def _draw_weights(chart: Any, task: Task, length: int, one_night: bool) -> Any:
     )
 
 
-def _draw_convergence(chart: Any, length: int, several: bool) -> Any:
+def _draw_convergence(chart: Any, length: int, several: bool, gaps: list[float]) -> Any:
     import altair as alt
 
-    label = "format(datum.value, '.6~%')"
-    powers = [10.0**power for power in range(-8, 9)]
-    y = alt.Y("gap:Q", title="objective gap").scale(type="log")
+    label = "format(datum.value, '.1~p')"
+    steps = (1,) if max(gaps) > 100 * min(gaps) else (1, 2, 5)
+    ticks = [step * 10.0**power for power in range(-17, 17) for step in steps]
+    ends = np.searchsorted(ticks, [min(gaps), max(gaps)]) - [1, 0]
+    low, high = ends.clip(0, len(ticks) - 1)
+    y = alt.Y("gap:Q", title="objective gap").scale(type="log", domain=[ticks[low], ticks[high]])
     return (
         chart.transform_filter("datum.gap > 0")
         .mark_line(point={"size": 9})
         .encode(
             x=_time_asleep(length),
-            y=y.axis(values=powers, labelExpr=label, grid=True, gridColor="#eceff2"),
+            y=y.axis(values=ticks[low : high + 1], labelExpr=label, grid=True, gridColor="#eceff2"),
             color=alt.Color("phase:N", sort=None, legend={"title": None} if several else None),
             tooltip=["phase:N", "seconds:Q", alt.Tooltip("gap:Q", format=".3~p")],
         )

@@ -74,9 +74,11 @@ class Run:
                 table = table.set_column(table.column_names.index(column), column, restored)
         return table
 
-    def states(self) -> dict[str, dict[str, Any]]:
-        """The attributes of every box at the end of the run."""
-        return self._final().states()
+    def states(self, time: int | None = None) -> dict[str, dict[str, Any]]:
+        """The attributes of every box at the end of the run, or at the last checkpoint by `time`."""
+        if time is None:
+            return self._final().states()
+        return self.trace.history.stretch_at(time).first.states()
 
     def essentials(self) -> dict[str, Path]:
         """The files, by relative name, without which another run cannot start from this one."""

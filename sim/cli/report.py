@@ -1,14 +1,20 @@
 """`neurosvm report` and `neurosvm figure`: looking at a finished run."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from sim.cli import options
 from sim.errors import InputError
 
-Folder = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
+if TYPE_CHECKING:
+    from sim.api.sweep_result import Sweep
+
+Folder = Annotated[
+    Path, Argument(metavar="RUN", help="The folder of a run, a sweep or a comparison.")
+]
 Since = Annotated[
     str | None,
     Option("--from", metavar="TIME", help="Show single events from this time, as in 5h."),
@@ -32,7 +38,11 @@ def report(
 
     if out is not None and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f'a report is one HTML file. Write it like "{out}.html".', "--out")
-    print(f"Wrote {open_run(folder, plugins=plugins or ()).report(since, until, out)}")
+    if sweep := _sweep(folder, plugins, since or until or out):
+        sweep.report.write()
+        print(f"Wrote {folder / 'report.html'}")
+    else:
+        print(f"Wrote {open_run(folder, plugins=plugins or ()).report(since, until, out)}")
 
 
 def figure(
@@ -59,21 +69,41 @@ def figure(
     """Save one figure of a run for a paper, with its numbers as CSV beside it."""
     from sim.api.run import open_run
     from sim.cli import display
+    from sim.report.figure import Figure
     from sim.report.save import save_figure
 
-    run = open_run(folder, plugins=plugins or ()).between(since, until)
+    if sweep := _sweep(folder, plugins, since or until):
+        figures: Mapping[str, Figure] = sweep.figures
+        if name and name not in figures:
+            figures = {name: sweep.figure(name)}
+    else:
+        figures = open_run(folder, plugins=plugins or ()).between(since, until).figures
     if name is None:
-        rows = [(n, f.title, " | ".join(f.view_names())) for n, f in run.figures.items()]
+        rows = [(n, f.title, " | ".join(f.view_names())) for n, f in figures.items()]
         display.table("", ["figure", "shows", "views"], rows, numbers=False)
         return
-    path = _destination(out or run.path / "figures" / name, name, form)
-    drawing, numbers = save_figure(run.figures[name].view(view), path, width)
+    chosen = figures[name].view(view)
+    path = _destination(out, folder / "figures", name, form)
+    drawing, numbers = save_figure(chosen, path, width)
     print(f"Wrote {drawing} and {numbers}")
 
 
-def _destination(path: Path, name: str, form: str | None) -> Path:
-    path = path / name if path.is_dir() else path
+def _sweep(folder: Path, plugins: list[Path] | None, run_option: object) -> "Sweep | None":
+    """The sweep or comparison in a folder, if it holds one."""
+    from sim.api.sweep import open_sweep
+
+    if not (folder / "sweep.json").is_file():
+        return None
+    if run_option:
+        problem = "it holds many runs and one report. Drop --from, --to and a report's --out."
+        raise InputError(problem, file=str(folder))
+    return open_sweep(folder, plugins=plugins or ())
+
+
+def _destination(path: Path | None, usual: Path, name: str, form: str | None) -> Path:
     suffix = f".{(form or 'pdf').lower().lstrip('.')}"
+    if path is None or path.is_dir():
+        return (path or usual) / f"{name.replace('/', '-')}{suffix}"
     if not path.suffix:
         return path.with_name(path.name + suffix)
     if form and path.suffix.lower() != suffix:

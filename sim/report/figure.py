@@ -1,5 +1,6 @@
 """A figure, defined once for the page, the notebook and the paper."""
 
+import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,6 +12,10 @@ from sim.report.style import CONFIG
 
 WIDTH = 640
 """The width of a figure in pixels, where none is asked for."""
+_INHERITED = re.compile(
+    r'(?<!\\)"(constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(?:Locale)?String'
+    r'|valueOf|__(?:proto|(?:define|lookup)[GS]etter)__)"'
+)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -80,7 +85,7 @@ class Figure:
         table = self.view().table()
         rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
         spec = self.spec(width) | {"datasets": {"data": rows}}
-        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        svg = vl_convert.vegalite_to_svg(for_vega(spec), allowed_base_urls=[])
         return _NOT_XML.sub("\ufffd", svg)
 
     def _repr_svg_(self) -> str:
@@ -117,6 +122,15 @@ class Figures(Mapping[str, Figure]):
         if name in self.makers and name not in self._made:
             self._made[name] = self.makers[name]()
         return self._made.get(name)
+
+
+def for_vega(content: Any) -> str:
+    """JSON in which no text can end a script element or be taken for a member of every object.
+
+    Vega files values by their text, so a word such as "constructor" gets an invisible ending.
+    """
+    text = json.dumps(content, separators=(",", ":"), allow_nan=False)
+    return _INHERITED.sub(r'"\1\\u200b"', text).replace("<", "\\u003c")
 
 
 def stack(parts: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:

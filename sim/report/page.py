@@ -1,13 +1,12 @@
 """One HTML file that works offline."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sim.report import library
-from sim.report.figure import Figure, Figures
+from sim.report.figure import Figure, Figures, for_vega
 from sim.study.files import write_whole
 from sim.study.model import Overview
 
@@ -79,10 +78,8 @@ def _panels(figures: Mapping[str, Figure]) -> tuple[list[dict[str, Any]], list[s
 
 
 def _json(figure: Figure) -> str:
-    """With no "<" in it, no text can end the element that holds it."""
     columns = {name: _packed(column) for name, column in figure.table().items()}
-    chart = {"spec": figure.spec(), "columns": columns, "views": figure.views}
-    return json.dumps(chart, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return for_vega({"spec": figure.spec(), "columns": columns, "views": figure.views})
 
 
 def _packed(column: list[Any]) -> dict[str, list[Any]]:

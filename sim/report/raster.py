@@ -1,6 +1,7 @@
 """Spike rasters, of whatever wires carry `sim.SPIKES`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,9 @@ def raster(excerpts: Sequence[Excerpt]) -> Figure | None:
         parts.append({"view": name, "time": times, "cell": kept.key, "mode": kept.text})
     which = "an even sample of the cells" if sampled else "every cell"
     caption = f"A stroke for each spike of {which}."
-    return Figure("Spikes", caption, stack(parts), _draw, wide=True, views="view")
+    columns = stack(parts)
+    draw = partial(_draw, modes=list(dict.fromkeys(columns["mode"])))
+    return Figure("Spikes", caption, columns, draw, wide=True, views="view")
 
 
 def _views(excerpt: Excerpt) -> Iterator[tuple[str, int, Events]]:
@@ -51,7 +54,7 @@ def _some_cells(spikes: Events, budget: int) -> Events:
     return spikes[np.isin(spikes.key, cells[places])][:budget]
 
 
-def _draw(chart: Any) -> Any:
+def _draw(chart: Any, modes: list[str]) -> Any:
     import altair as alt
 
     marks = chart.mark_tick(
@@ -60,5 +63,7 @@ def _draw(chart: Any) -> Any:
     return marks.encode(
         x=alt.X("time:Q", title="time from the start of the view (ms)").axis(tickCount=10),
         y=alt.Y("cell:Q").scale(zero=False, nice=False, padding=6).axis(format="d", tickMinStep=1),
-        color=alt.Color("mode:N", title=None),
+        color=alt.Color("mode:N", legend={"title": None} if any(modes) else None).scale(
+            domain=modes
+        ),
     ).add_params(alt.selection_interval(name="zoom", bind="scales", encodings=["x"]))

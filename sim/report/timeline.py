@@ -42,7 +42,7 @@ def timeline(
     if thinned:
         caption += "; dense wires are thinned, so take a shorter window to see every event"
     used = {kind: colour for kind, colour in colours.items() if kind in set(columns["kind"])}
-    draw = partial(draw_timeline, colours=used | {OTHER: "#7d8b9b"})
+    draw = partial(draw_timeline, colours=used | {OTHER: "#7d8b9b"}, rows=max(columns["row"]) + 1)
     return Figure("Timeline", f"{caption}.", columns, draw, wide=True, views="view")
 
 

@@ -7,11 +7,11 @@ from sim.report.style import INK, MUTED
 
 _ROW = 19
 """Pixels."""
-_MOST_ARROWS = 60
+_MOST_ARROWS = 120
 """Every message in view gets its arrow once there are no more than this."""
 
 
-def draw_timeline(chart: Any, colours: Mapping[str, str]) -> Any:
+def draw_timeline(chart: Any, colours: Mapping[str, str], rows: int) -> Any:
     import altair as alt
 
     x = alt.X("sent:Q", title="time from the start of the view (ms)")
@@ -23,8 +23,12 @@ def draw_timeline(chart: Any, colours: Mapping[str, str]) -> Any:
     lanes = chart.transform_filter("datum.shape == 'lane'").encode(y=y)
     frame = [
         lanes.transform_filter("datum.key % 2 == 0").mark_rect(color="#f1f3f6"),
-        lanes.mark_text(x=-186, clip=False, align="left", limit=116, fontWeight="bold").encode(text="text:N"),
-        lanes.mark_text(x=-6, clip=False, align="right", limit=62, color=MUTED).encode(text="port:N"),
+        lanes.mark_text(x=-186, clip=False, align="left", limit=116, fontWeight="bold").encode(
+            text="text:N"
+        ),
+        lanes.mark_text(x=-6, clip=False, align="right", limit=62, color=MUTED).encode(
+            text="port:N"
+        ),
         lanes.mark_rule(opacity=0, clip=True).encode(x=x, x2="until:Q").add_params(zoom),
     ]
     # What lies outside the view is dropped, which keeps zooming quick and labels in sight.
@@ -40,7 +44,7 @@ def draw_timeline(chart: Any, colours: Mapping[str, str]) -> Any:
         .encode(x=x, y=y)
     )
     layers = alt.layer(*frame, *_marks(in_view, colour), *_arrows(in_view))
-    return layers.properties(height=alt.Step(_ROW))
+    return layers.properties(height=rows * _ROW)
 
 
 def _marks(in_view: Any, colour: Any) -> list[Any]:
@@ -57,7 +61,7 @@ def _marks(in_view: Any, colour: Any) -> list[Any]:
         .transform_calculate(right="max(datum.until, datum.sent + datum.span / 600)")
         .transform_calculate(right="datum.shape == 'event' ? datum.right : datum.until")
         .transform_calculate(shade="datum.shape == 'event' ? 1 : datum.place % 2 ? 0.75 : 0.45")
-        .mark_bar(clip=True, height=_ROW - 6, minBandSize=0, cursor="pointer", aria=False)
+        .mark_bar(clip=True, height={"band": 0.7}, minBandSize=0, cursor="pointer", aria=False)
         .encode(x2="right:Q", color=colour, opacity=alt.Opacity("shade:Q", scale=None), tooltip=tip)
         .add_params(over, picked)
     )

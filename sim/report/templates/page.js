@@ -1,6 +1,8 @@
 // Draws each figure's chart at the width that the page gives it, one view at a time.
 
 const ERRORS_ONLY = 1;
+// Messages run to the right, where a tooltip would hide them.
+const tooltip = { position: ["bottom-left", "top-left", "bottom-right", "top-right"] };
 
 function rowsOf(columns) {
   const rows = [];
@@ -33,7 +35,7 @@ function show(figure) {
     buttons.forEach((button, place) => (button.ariaPressed = names[place] === chosen));
     const data = rows.filter((row) => !views || row[views] === chosen).map((row) => ({ ...row }));
     const renderer = data.length > 1500 ? "canvas" : "svg";
-    const options = { actions: false, mode: "vega-lite", logLevel: ERRORS_ONLY, renderer };
+    const options = { actions: false, mode: "vega-lite", logLevel: ERRORS_ONLY, renderer, tooltip };
     figure.embedded?.finalize();
     figure.embedded = await vegaEmbed(chart, { ...spec, width, datasets: { data } }, options);
     figure.dataset.drawn = "";
