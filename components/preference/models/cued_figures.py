@@ -53,7 +53,7 @@ def volleys(run: sim.Run) -> sim.Figure | None:
             for step, row in enumerate(sorted(rows, key=lambda row: row["time"])):
                 shape = {"size": row["size"], "spread": row["spread"] * 1000}
                 points.append({"phase": phase, "step": step, "pool": row["label"], **shape})
-    caption = "From pool to pool, a single volley becomes full and sharp, or else dies."
+    caption = "From pool to pool, a volley becomes full and sharp; a path that ends lower has died."
     columns = sim.stack(points)
     return sim.Figure("The fate of volleys", caption, columns, _draw_volleys) if points else None
 
@@ -61,12 +61,12 @@ def volleys(run: sim.Run) -> sim.Figure | None:
 def _draw_activity(chart: Any, groups: list[str]) -> Any:
     import altair as alt
 
-    shade = alt.Color("share:Q", title="share that fired").legend(format=".0%")
+    shade = alt.Color("share:Q", title="share that fired").legend(format=".0%", values=[0, 0.5, 1])
     return chart.mark_rect().encode(
         x=alt.X("time:Q", title="time in the trial (ms)").scale(zero=True).axis(tickCount=10),
         x2="until:Q",
         y=alt.Y("group:N", title=None).scale(domain=groups, paddingInner=0.1).axis(ticks=False),
-        color=shade.scale(domain=[0, 1], range=["white", sim.PALETTE[0]]),
+        color=shade.scale(domain=[0, 1], range=["white", sim.PALETTE[0]], interpolate="lab"),
         tooltip=["group:N", "until:Q", alt.Tooltip("share:Q", format=".0%")],
     )
 

@@ -59,11 +59,11 @@ def clusters(spikes: Spikes, length: int, word: str) -> sim.Figure | None:
 
 
 def oscillation(spikes: Spikes, length: int, word: str) -> sim.Figure | None:
-    """It opens on the faintest cluster that fires: a loud one is held at its refractory limit."""
+    """It opens on a cluster of middling activity: a loud one stays at its refractory limit."""
     starts, rates = _rates(spikes, length, _BIN)
     order = [number for number in rates.sum(axis=1).argsort() if rates[number].any()]
-    parts = []
-    for number in order:
+    middle, parts = order[len(order) // 2 :][:1], []
+    for number in dict.fromkeys([*middle, *sorted(order)]):
         shown = slice(np.flatnonzero(rates[number])[-1] + 2)
         view = f"cluster {number + 1}"
         parts.append({"view": view, "time": starts[shown], "rate": rates[number, shown]})
@@ -93,7 +93,9 @@ def _draw_clusters(chart: Any) -> Any:
         x=alt.X("time:Q", title="time (ms)").scale(nice=False).axis(tickCount=10),
         x2="until:Q",
         y=alt.Y("cluster:O", sort="descending").axis(ticks=False, labelOverlap=True),
-        color=alt.Color("rate:Q", title="spikes per ms").scale(range=["white", sim.PALETTE[0]]),
+        color=alt.Color("rate:Q", title="spikes per ms").scale(
+            range=["white", sim.PALETTE[0]], interpolate="lab"
+        ),
         tooltip=["cluster:O", "time:Q", "rate:Q"],
     )
 

@@ -4,6 +4,7 @@ Brian2 needs an older NumPy than this project, so this script runs in an environ
 
     python brian2_layer.py LAYER.npz
 
+`brian2_speed.py` makes that environment and runs it.
 The file holds a layer's constants (times in nanoseconds), `inputs` and `weights`, and one
 utterance: `times`, `units`, `amplitudes`, `decays` and `until`. Printed as JSON are each neuron's
 spike count and the least time that the compiled simulation took, without building or loading.
