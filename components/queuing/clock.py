@@ -2,10 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 from pydantic import Field
 
 import sim
 from components.world.signals import TICK
+
+_AHEAD = 32
+"""Ticks sent in one train, unless they are hours apart."""
 
 
 class Clock(sim.Box):
@@ -24,19 +28,27 @@ class Clock(sim.Box):
     tick = sim.Output(TICK)
 
     def start(self) -> None:
-        self.first_at = self.next_at = -1
+        self.next_at = -1
 
     def prepare(self) -> None:
-        self._tick = sim.Train.single(0, self.settings.period / sim.SECOND, self.settings.period)
+        settings = self.settings
+        apart = settings.reset or settings.period
+        count = _AHEAD if settings.repeats and apart < 3600 * sim.SECOND else 1
+        times, seconds = np.arange(count) * apart, np.full(count, settings.period / sim.SECOND)
+        self._stretch = count * apart
+        self._ticks = sim.Train(times, np.zeros(count, np.int64), seconds, settings.period)
 
     def react(self) -> None:
-        settings = self.settings
         if self.restart.arrived:
-            self.first_at = self.alarm(settings.lead) if settings.lead else self.now
-        if self.now == self.next_at or self.now == self.first_at:
-            self.tick.send(self._tick)
-            if settings.repeats:
-                self.next_at = self.alarm(settings.reset or settings.period)
+            self._project(self.settings.lead)
+        elif self.now == self.next_at:
+            self._project(0)
+
+    def _project(self, after: int) -> None:
+        self.tick.cancel(after)
+        self.tick.send(self._ticks, after)
+        if self.settings.repeats:
+            self.next_at = self.alarm(after + self._stretch)
 
     @classmethod
     def latency(cls, settings: Any, source: str, target: str) -> int:

@@ -5,10 +5,10 @@ from typing import Any
 from pydantic import Field
 
 import sim
-from components.queuing.windows import Window, Windows, side
+from components.queuing.sides import side
 from components.recognition.summation import Summation
 from components.world import signals
-from components.world.signals import mode_of
+from components.world.signals import Mode
 
 
 class Integrator(sim.Box):
@@ -25,18 +25,27 @@ class Integrator(sim.Box):
     out = sim.Output(signals.SUM)
 
     def start(self) -> None:
-        self.windows = Windows()
+        self.opened_at = self.closes_at = -1
+        self.pairing = Mode().pairing
+
+    def prepare(self) -> None:
+        self.tick.lag = self.mode.lag = self.settings.offset
+        self._lines = self.excitation + self.inhibition
 
     def react(self) -> None:
-        windows = self.windows
-        for tick in self.tick.arrived:
-            windows.add(self, self.settings.offset, tick.tag, mode_of(self.mode).pairing)
-        while windows.pending and windows.pending[0].end <= self.now:
-            self._integrate(windows.pending.pop(0))
-        windows.keep(self.excitation, self.inhibition)
+        ticks = self.tick.arrived
+        if self.now == self.closes_at or (ticks and self.now < self.closes_at):
+            self._integrate()
+        if ticks:
+            self.opened_at, self.closes_at = self.now, self.alarm(ticks[-1].tag)
+            if len(self.excitation) > 1:
+                self.pairing = (self.mode.held(self.now - self.mode.lag).tag or Mode()).pairing
+        since = self.opened_at if self.now < self.closes_at else None
+        for line in self._lines:
+            line.keep(since)
 
-    def _integrate(self, window: Window) -> None:
-        start, end, (positive, negative) = window.start, window.end, window.pairing
+    def _integrate(self) -> None:
+        start, end, (positive, negative) = self.opened_at, self.now, self.pairing
         summation = Summation((end - start) // 2)
         summation.add(side(self.excitation, positive).spans(start, end), +1)
         if self.inhibition:

@@ -6,10 +6,12 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.queuing.windows import Window, Windows, side
+from components.queuing.sides import side
 from components.svm.patterns import Pairing
 from components.world import signals
 from components.world.signals import Mode, mode_of
+
+_NO_CREDIT = np.zeros(0)
 
 
 class ReplaySettings(sim.Settings):
@@ -41,10 +43,15 @@ class Switch(sim.Box):
 
     def start(self) -> None:
         self.current = Mode()
-        self.locks: dict[int, Window] = {}
-        self.windows = Windows()
+        self.opened_at = self.closes_at = self.lock_at = -1
         self.turns = 0
         self.credit: dict[tuple[Pairing, int], sim.Floats] = {}
+
+    def prepare(self) -> None:
+        self.tick.lag = self.settings.offset
+        self._queued = self.settings.replay == "queued"
+        for line in () if self._queued else self.positive + self.negative:
+            line.keep(None)
 
     def react(self) -> None:
         now = self.now
@@ -54,69 +61,66 @@ class Switch(sim.Box):
             if self.senses.arrived:
                 self.out.send(self.senses.held(now))
             return
-        for tick in self.tick.arrived:
-            offset, pairing = self.settings.offset, self.current.pairing
-            if self.settings.replay == "queued":
-                self.windows.add(self, offset, tick.tag, pairing)
-                self.windows.keep(self.positive, self.negative)
-            else:
-                wait = offset + int(self.random.random() * tick.tag)
-                window = Window(now + offset, now + offset + tick.tag, pairing)
-                self.locks[self.alarm(wait) if wait else now] = window
-        if now in self.locks:
-            window = self.locks.pop(now)
-            self._dream(self._line(self.random.random() < 0.5, window).held(now), window)
-        while self.windows.pending and self.windows.pending[0].end <= now:
-            ended = self.windows.pending.pop(0)
-            self._dream(self._richest(ended), ended)
-            self.windows.keep(self.positive, self.negative)
+        ticks = self.tick.arrived
+        if self._queued and (now == self.closes_at or (ticks and now < self.closes_at)):
+            self._dream(self._richest())
+        if ticks:
+            length = ticks[-1].tag
+            self.opened_at, self.closes_at = now, now + length
+            wait = length if self._queued else int(self.random.random() * length)
+            self.lock_at = self.alarm(wait) if wait else now
+            if self._queued:
+                self._line(self.turns % 2 == 0).keep(now)
+        elif self._queued:
+            return
+        if now == self.lock_at:
+            self._dream(self._line(self.random.random() < 0.5).holding)
 
     def _change_mode(self) -> None:
         was_awake, self.current = self.current.stage == "awake", mode_of(self.mode)
         awake = self.current.stage == "awake"
         if awake and was_awake:
             return
-        self.locks, self.windows.pending = {}, []
-        self.windows.keep(self.positive, self.negative)
+        self.closes_at = self.lock_at = -1
+        for line in self.positive + self.negative:
+            line.keep(None)
         self.out.send(self.senses.held(self.now) if awake else sim.SILENCE)
         self.valence.send(sim.SILENCE)
         self.replay.send(sim.SILENCE)
 
-    def _line(self, negative: bool, window: Window) -> sim.Line:
-        return side(self.negative if negative else self.positive, window.pairing[negative])
+    def _line(self, negative: bool) -> sim.Line:
+        return side(self.negative if negative else self.positive, self.current.pairing[negative])
 
-    def _richest(self, window: Window) -> sim.Train:
+    def _richest(self) -> sim.Entry | None:
         """Valences alternate. A pattern earns the time that it is shown; the richest pays one."""
-        self.turns += 1
-        negative = bool(self.turns % 2)
-        spans = self._line(negative, window).spans(window.start, window.end)
-        spans = [span for span in spans if span[0] is not sim.SILENCE]
+        negative, self.turns = self.turns % 2 == 0, self.turns + 1
+        spans = [span for span in self._line(negative).take() if span[0] is not sim.SILENCE]
+        self._line(negative).keep(None)
         if not spans:
-            return sim.SILENCE
-        credit = self.credit.get((window.pairing, negative), np.zeros(0))
+            return None
+        account = self.current.pairing, negative
+        credit = self.credit.get(account, _NO_CREDIT)
         needed = max(len(train.tag.patterns.slots) for train, _, _ in spans)
         if len(credit) < needed:
-            credit = np.pad(credit, (0, needed - len(credit)))
-            self.credit[window.pairing, negative] = credit
-        shown, richest = sum(until - since for _, since, until in spans), sim.SILENCE
-        for train, since, until in spans:
-            best = _earn(credit, train.times, train.keys, since, until, shown)
-            if richest is sim.SILENCE or credit[train.keys[best]] > credit[richest.keys[0]]:
-                richest = train.only(best)
-        credit[richest.keys[0]] -= 1
+            credit = self.credit[account] = np.pad(credit, (0, needed - len(credit)))
+        shown = sum(until - since for _, since, until in spans)
+        earners = [
+            train.at(_earn(credit, train.times, train.keys, since, until, shown))
+            for train, since, until in spans
+        ]
+        richest = max(earners, key=lambda entry: credit[entry.key])
+        credit[richest.key] -= 1
         return richest
 
-    def _dream(self, memory: sim.Train, window: Window) -> None:
-        after = window.end + (window.end - window.start) // 2 - self.now
+    def _dream(self, memory: sim.Entry | None) -> None:
+        after = self.closes_at + (self.closes_at - self.opened_at) // 2 - self.now
         if self.replay.wires:
-            self.replay.send(memory, after)
-        if memory is sim.SILENCE:
-            self.out.send(memory, after)
-            self.valence.send(memory, after)
-            return
-        dream = memory.tag.dream_of(memory.keys.item(0), self.now)
-        self.note("lock", dream.stimulus, dream.dream)
-        train = sim.Train.single(dream.stimulus, dream.dream, dream)
+            self.replay.forward(memory, after)
+        train = sim.SILENCE
+        if memory:
+            dream = memory.tag.dream_of(memory.key, self.now)
+            self.note("lock", dream.stimulus, dream.dream)
+            train = sim.Train.single(dream.stimulus, dream.dream, dream)
         self.out.send(train, after)
         self.valence.send(train, after)
 

@@ -8,7 +8,7 @@ from sim.engine.train import SILENCE, Entry, Train
 from sim.engine.waveform import FOREVER, Piece, Span, Waveform
 
 Wakes = Literal["entry", "train", "never"]
-_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 16, 4
+_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 16, 2
 
 
 class Sink(Protocol):
@@ -27,7 +27,7 @@ class Link(Protocol):
 class Line(Waveform):
     """What has reached one input of a box over one wire."""
 
-    __slots__ = ("_agenda", "_doorbell", "_room", "_wakes", "mark", "spill")
+    __slots__ = ("_agenda", "_doorbell", "_room", "_wakes", "lag", "mark", "spill")
 
     def __init__(
         self, level: bool, agenda: Agenda, wakes: Wakes = "never", doorbell: Any = None
@@ -36,6 +36,8 @@ class Line(Waveform):
         self._agenda, self._doorbell = agenda, doorbell
         self._wakes = None if wakes == "never" else wakes
         self._room = 0
+        self.lag = 0
+        """Set it in `prepare` to have entries wake the box, and count as `arrived`, this late."""
         self.mark = FOREVER
         """The past is kept from this time on."""
         self.spill: list[Piece] | None = None
@@ -66,7 +68,7 @@ class Line(Waveform):
     @property
     def arrived(self) -> Sequence[Entry]:
         """The entries of this instant. On a level, one may be a fall to silence."""
-        now = self._agenda.now
+        now = self._agenda.now - self.lag if self.lag else self._agenda.now
         if self.horizon < now:
             return ()
         entries = []
@@ -75,8 +77,7 @@ class Line(Waveform):
                 if train.entry:
                     entries.append(train.entry)
                 else:
-                    train = train.between(now - origin, now - origin + 1)
-                    entries += map(train.at, range(len(train.times)))
+                    entries += train.by_time().get(now - origin, ())
         return entries
 
     def ahead(self, held: bool = False) -> list[tuple[int, Train]]:
@@ -130,10 +131,10 @@ class Line(Waveform):
         if self._wakes == "train":
             self._agenda.call(arrival, self, self._doorbell)
         elif start == end:
-            self._agenda.call(start, self, self._doorbell)
+            self._agenda.call(start + self.lag, self, self._doorbell)
         else:
-            for time in train.times.tolist():
-                self._agenda.call(origin + time, self, self._doorbell)
+            for time in (train.times + (origin + self.lag)).tolist():
+                self._agenda.call(time, self, self._doorbell)
 
     def cut(self, arrival: int, time: int) -> None:
         """Remove the entries from `time` on, by a cancellation that comes at `arrival`."""
@@ -142,14 +143,14 @@ class Line(Waveform):
         if self._wakes == "entry":
             for origin, train in self.entries(time):
                 for offset in train.times.tolist():
-                    self._agenda.call_off(origin + offset, self)
+                    self._agenda.call_off(origin + offset + self.lag, self)
         elif self._wakes == "train":
             self._agenda.call(arrival, self, self._doorbell)
         self.truncate(time)
 
     def tidy(self) -> None:
         """Drop what the box can no longer ask for. Short lists are quicker for it to read."""
-        now = self._agenda.now
+        now = self._agenda.now - self.lag
         past = self.forget(self.mark if self.mark < now else now)
         if self.spill is not None:
             self.spill += past

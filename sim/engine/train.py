@@ -41,13 +41,14 @@ class Train:
     last: int = field(init=False)
     entry: Entry | None = field(init=False)
     """The only entry of a train that has just one, kept for its readers."""
+    _by_time: dict[int, list[Entry]] | None = field(init=False)
 
     def __init__(self, times: Ints, keys: Ints, values: Floats, tag: Any = None) -> None:
         self.times = times
         self.keys = keys
         self.values = values
         self.tag = tag
-        self.entry = None
+        self.entry = self._by_time = None
         if times is _AT_ONCE:
             self.first = self.last = 0
         elif len(times):
@@ -65,6 +66,14 @@ class Train:
 
     def at(self, index: int) -> Entry:
         return Entry(self.keys.item(index), self.values.item(index), self.tag)
+
+    def by_time(self) -> dict[int, list[Entry]]:
+        """The entries of each instant, for readers that take them one at a time."""
+        if self._by_time is None:
+            self._by_time = {}
+            for index, time in enumerate(self.times.tolist()):
+                self._by_time.setdefault(time, []).append(self.at(index))
+        return self._by_time
 
     def between(self, since: int, until: int) -> "Train":
         """The entries with `since <= time < until`."""
