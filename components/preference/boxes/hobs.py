@@ -25,7 +25,7 @@ class TrialHOBS(sim.Director):
     """Goes on to the next turn when it has the verdict on this one, or has waited in vain."""
 
     class Settings(sim.Settings):
-        pause: sim.PositiveDuration = Field(50 * sim.MS, description="The rest between trials.")
+        rest: sim.PositiveDuration = sim.shared(50 * sim.MS, "The time between trials.")
         patience: sim.PositiveDuration = Field(
             sim.SECOND, description="How long it waits for a verdict once a stimulus is over."
         )
@@ -37,7 +37,7 @@ class TrialHOBS(sim.Director):
 
     @classmethod
     def duration(cls, settings: Any, phase: list[Turn]) -> int:
-        return sum(turn.lasts + settings.patience + settings.pause for turn in phase)
+        return sum(turn.lasts + settings.patience + settings.rest for turn in phase)
 
     def start(self) -> None:
         self.turns: list[Turn] = []
@@ -79,6 +79,6 @@ class TrialHOBS(sim.Director):
             self.lessons.put(tag=replace(lesson, trial=self.trial))
         self.done, self.due = self.done + 1, -1
         if self.done == len(self.turns):
-            self.end_phase(self.settings.pause)
+            self.end_phase(self.settings.rest)
         else:
-            self.next_at = self.alarm(self.settings.pause)
+            self.next_at = self.alarm(self.settings.rest)

@@ -1,7 +1,6 @@
 """The model "auditory-svm": c-preferences of spoken words as the queuing machine's senses."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -29,14 +28,20 @@ from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
 from ..speech.recordings import sound_length
 from . import speech_figures
+from .control import beside_the_control, control_accuracy
 from .corpus import SECTIONS, Corpus, load_corpus
-from .trials import Table, overview, the_box
+from .trials import share, the_box
 
 MOST_WORDS = 40
 NU = 0.2
 _DREAMS, _FEWEST_DREAMS = 20, 200
 """Sleep's default length for each pairing: cycles for each of its recordings, and at least."""
 _STAGES = Cochlea, InputLayer, PulsedLayer, PreferenceAnalysis
+OWN_METRICS = {
+    "recall": "The same as `accuracy`, since the machine names one word at most.",
+    "precision": "The share of the words named that are right.",
+    "control_accuracy": "The accuracy of an exact SVM on the events, with no spiking layer.",
+}
 
 
 class Night(SleepPhase):
@@ -62,9 +67,7 @@ class AuditorySVM(sim.Model):
     name = "auditory-svm"
     sections = SECTIONS
     phases = {do: PHASES[do] for do in ("imprint", "test", "live", "wake")} | {"sleep": Night}
-    metrics = METRICS | {
-        "control_accuracy": "The accuracy of an exact SVM on the events, with no spiking layer."
-    }
+    metrics = METRICS | OWN_METRICS
     compared = COMPARED | {"Results": COMPARED["Results"] | {"control_accuracy": ".1%"}}
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -105,21 +108,14 @@ class AuditorySVM(sim.Model):
         summary = summarise(context, phases)
         summary.tables["recordings"] = context.corpus.table()
         summary.metrics.pop("features", None)
-        control = None
+        found = dict.fromkeys(OWN_METRICS)
         for phase in phases:
             if phase.settings.do == "test":
-                control = _control(context, phase)
-                summary.phases[phase.name]["control_accuracy"] = control
-        summary.metrics["control_accuracy"] = control
-        if control is not None:
-            found = [summary.metrics[key] for key in ("accuracy", "exact_accuracy")]
-            columns: Table = {
-                "input": ["the spiking layer's windows"] * 2
-                + ["the events, with no spiking layer"],
-                "classifier": ["the queuing machine", "exact SVM", "exact SVM"],
-                "accuracy": [None if x is None else f"{x:.1%}" for x in [*found, control]],
-            }
-            summary.overviews.append(overview("Beside the control", columns))
+                found = _of_test(context, phase, summary.phases[phase.name])
+                summary.phases[phase.name] |= found
+        summary.metrics |= found
+        if found["control_accuracy"] is not None:
+            summary.overviews.append(beside_the_control(summary.metrics))
         return summary
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
@@ -161,18 +157,10 @@ def _allow_time(request: sim.Request, longest: int) -> None:
         request.wiring.nodes[hobs]["perception"] = sim.format_duration(needed)
 
 
-def _control(context: Judged, phase: sim.PhaseOutcome) -> float | None:
-    """An RBF ν-SVM on the events, with γ in the same ratio to their variance as the machine's."""
-    from sklearn.svm import NuSVC
-
-    task, parameters = context.task, context.parameters
-    shown = [row["stimulus"] for row in phase.records["trials"]]
-    classes = task.named_classes(phase.settings.classes, "classes")
-    train = task.train[np.isin(task.class_of[task.train], classes)]
-    spiking, events = (x[train].var(axis=0).sum() for x in (task.x, context.events))
-    gamma = parameters["gamma"] * spiking / events if spiking and events else "scale"
-    with suppress(ValueError):  # Words that sound the same leave LIBSVM without a solution.
-        svm = NuSVC(nu=parameters["nu"], gamma=gamma, max_iter=1_000_000)
-        svm.fit(context.events[train], task.class_of[train])
-        return float(svm.score(context.events[shown], task.class_of[shown]))
-    return None
+def _of_test(context: Judged, phase: sim.PhaseOutcome, found: Mapping[str, Any]) -> dict[str, Any]:
+    right = round((found["accuracy"] or 0) * len(phase.records["trials"]))
+    return {
+        "recall": found["accuracy"],
+        "precision": share(right, found["decisions"]),
+        "control_accuracy": control_accuracy(context, context.events, phase),
+    }

@@ -20,7 +20,7 @@ from .trials import Table
 
 SYNTHETIC = "builtin:vowels"
 MOST_RECORDINGS = 5_000
-_TAKES = 5
+_TAKES = 10
 
 
 class Speech(sim.Settings):
