@@ -1,7 +1,6 @@
 """A sweep, as its folder holds it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -67,7 +66,7 @@ class Sweep:
             "warnings": self.report.warnings(),
             "versions": design.versions,
             **self.report.extras(),
-            "means": [asdict(found) for found in self.means],
+            "means": [self._brief(found) for found in self.means],
         }
 
     @cached_property
@@ -124,6 +123,11 @@ class Sweep:
         if report:
             self.report.write()
         write_json(self.path / "summary.json", self.summary)
+
+    def _brief(self, found: Means) -> dict[str, Any]:
+        """Only the metrics that the report shows. The table has them all."""
+        names = [metric.name for metric in self.report.shown if metric.name in found.metrics]
+        return vars(found) | {"metrics": {name: dict(vars(found.metrics[name])) for name in names}}
 
     def _check_metric(self, metric: str) -> None:
         known = {name for o in self.outcomes.values() for name in table.metrics(o.summary)}

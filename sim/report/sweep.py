@@ -17,6 +17,7 @@ from sim.study.model import Model, Overview
 from sim.study.sweep.folder import SweepFolder
 from sim.study.sweep.means import Means, Spread
 from sim.study.sweep.point import Outcome
+from sim.study.sweep.table import verdicts
 
 _MOST_ROWS, _MOST_MESSAGES, _MOST_FIGURES = 200, 8, 8
 """The last is for each metric."""
@@ -43,13 +44,16 @@ class SweepReport:
     def headline(self) -> list[Metric]:
         """The model's results, and whatever else the scenario has expectations of."""
         shown = {metric.name: metric for metric in next(iter(self.groups.values()))}
-        for outcome in self.outcomes.values():
-            for verdict in outcome.summary.get("expectations", ()):
-                own = verdict["metric"]
-                name = f"{verdict['phase']}.{own}" if "phase" in verdict else own
-                if name not in shown and not (own in shown and self._same(name, own)):
-                    shown[name] = self.metric(name)
+        expected = (name for o in self.outcomes.values() for name in verdicts(o.summary))
+        for name in dict.fromkeys(name.removeprefix("expect.") for name in expected):
+            overall = name.rpartition(".")[2]
+            if not (overall in shown and self._same(name, overall)):
+                shown[name] = self.metric(name)
         return [metric for metric in shown.values() if self._found(metric.name)]
+
+    @cached_property
+    def shown(self) -> list[Metric]:
+        return list(dict.fromkeys(chain(self.headline, *self.groups.values())))
 
     def metric(self, column: str) -> Metric:
         name = column.rpartition(".")[2]
@@ -108,8 +112,7 @@ class SweepReport:
 
     def drawn(self) -> list[Metric]:
         """The first result, and every other result or cause that is not the same throughout."""
-        metrics = dict.fromkeys(chain(self.headline, *self.groups.values()))
-        varying = [m for m in metrics if len({(s.mean, s.sd) for s in self._found(m.name)}) > 1]
+        varying = [m for m in self.shown if len({(s.mean, s.sd) for s in self._found(m.name)}) > 1]
         return list(dict.fromkeys([*self.headline[:1], *varying]))
 
     def figures(self, metrics: Sequence[Metric]) -> dict[str, Figure]:

@@ -5,6 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from sim.study.sweep.design import Design
@@ -27,8 +28,6 @@ class Spread:
 
     @classmethod
     def of(cls, values: Sequence[float]) -> "Spread":
-        from scipy.special import stdtrit
-
         n = len(values)
         if n == 1:
             return cls(values[0], n)
@@ -36,7 +35,7 @@ class Spread:
             return cls(values[0], n, 0.0, values[0], values[0])
         mean = statistics.fmean(values)
         sd = math.sqrt(sum((value - mean) ** 2 for value in values) / (n - 1))
-        half = float(stdtrit(n - 1, 0.975)) * sd / math.sqrt(n)
+        half = _student(n) * sd / math.sqrt(n)
         return cls(mean, n, sd, mean - half, mean + half)
 
 
@@ -69,3 +68,10 @@ def means(design: Design, outcomes: Mapping[int, Outcome]) -> list[Means]:
         done, passed = len(summaries), sum(met) if met else None
         found.append(Means(condition.labels, done, len(own) - done, passed, spreads))
     return found
+
+
+@cache
+def _student(n: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(n - 1, 0.975))
