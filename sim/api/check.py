@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from sim.api.scenario import Scenario
 from sim.errors import InputError
 from sim.study.catalogue import Catalogue
 from sim.study.plan import prepare
@@ -14,9 +13,12 @@ from sim.study.review import Review, review_plan, review_wiring
 from sim.study.scenario import Source, read_scenario
 from sim.wiring.source import is_wiring
 
+if TYPE_CHECKING:  # Running, tracing and reporting take time to import, and none is needed.
+    from sim.api.scenario import Scenario
+
 
 def check(
-    scenario: Source | Scenario | nx.MultiDiGraph | None = None,
+    scenario: "Source | Scenario | nx.MultiDiGraph | None" = None,
     *,
     wiring: Source | nx.MultiDiGraph | None = None,
     set: Mapping[str, Any] | None = None,
@@ -27,7 +29,7 @@ def check(
     The arguments are those of `sim.load`, or a scenario that it returned. Findings are in the
     review's `warnings`; bad input raises `sim.InputError`.
     """
-    if isinstance(scenario, Scenario):
+    if scenario is not None and hasattr(scenario, "plan"):
         if wiring is not None or set or plugins:
             raise InputError("the scenario is loaded already. Give its changes to `sim.load`.")
         return review_plan(scenario.plan())

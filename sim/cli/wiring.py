@@ -114,8 +114,7 @@ def _load(
     from sim.wiring.source import is_wiring
 
     catalogue, overrides = Catalogue.gather(plugins or ()), options.overrides(changes)
-    known = name in catalogue.scenarios or Path(name).suffix == ".toml"
-    if name in catalogue.wirings or not known or is_wiring(name, {}, catalogue.wirings):
+    if name in catalogue.wirings or is_wiring(name, catalogue.scenarios, catalogue.wirings):
         written = read_scenario(None, catalogue, name, overrides)
     else:
         written = read_scenario(name, catalogue, None, overrides)

@@ -127,7 +127,7 @@ def locate(name: object, folder: Path, bundled: Mapping[str, Path], what: str) -
     else:
         hint = suggest(name, bundled)
     shown = json.dumps(f"{name!s:.200}", ensure_ascii=False)
-    raise InputError(f"there is no {what} file or bundled {what} {shown}. {hint}")
+    raise InputError(f"there is no {what} {shown}, bundled or as a file. {hint}")
 
 
 def content(path: Path) -> bytes:
@@ -184,6 +184,8 @@ def _keys(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 def copied(value: Any, depth: int = 0) -> Any:
     """Tables and lists, made of what TOML would give. Arrays and data frames are not copied."""
+    if type(value) is str:
+        return value
     if depth > DEEPEST:
         raise InputError(f"tables are nested more than {DEEPEST} deep. Flatten them.")
     if isinstance(value, Mapping):

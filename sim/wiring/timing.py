@@ -29,7 +29,7 @@ class Outcome:
     description: str
     time: int | None = None
     latest: int | None = None
-    """The most that it can be with jitter and waits; None if the run decides how often it repeats."""
+    """The most that it can be with jitter and waits; None if the run decides its repeats."""
     route: list[str] = field(default_factory=list)
     terms: list[tuple[str, int]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
