@@ -15,7 +15,7 @@ from components.svm.patterns import Pairing
 from components.world.script import Equalise, Rest, Rows, Script, Step
 from components.world.signals import Forget
 
-_DREAMS = {True: 10, False: 50}
+_DREAMS = {True: 10, False: 200}
 """The usual night: dreams for each pattern of a pairing, with and without a bias."""
 
 

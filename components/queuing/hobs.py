@@ -20,6 +20,12 @@ class ClockedHOBS(HOBS):
     settings: Settings
     restart = sim.Output(TICK)
 
+    def start(self) -> None:
+        super().start()
+        self.look = self.looks = 0
+        self.look_at = -1
+        """When the next pairing gets its cycle."""
+
     @classmethod
     def longest(cls, settings: Any, script: Script, step: Rows | Scene | Rest) -> int:
         waiting = _cycles(settings, settings.patience + settings.cycle // 4) - 1
@@ -53,11 +59,17 @@ class ClockedHOBS(HOBS):
             trials[0].due = self.alarm(ready + (looks - 1) * cycle + settings.patience + cycle // 4)
         if not self.turn:
             self.mode.put(tag=Mode("awake", pairings[0]))
-        for look in range(looks if len(pairings) > 1 else 0):
-            self.mode.put(
-                tag=Mode("awake", pairings[look % len(pairings)]), after=ready + look * cycle
-            )
+        if len(pairings) > 1:
+            self.look, self.looks = 0, looks
+            self.look_at = self.alarm(ready) if ready else self.now
+            self.attend()
         return length
+
+    def attend(self) -> None:
+        if self.now == self.look_at and self.look < self.looks:
+            pairings = self.script.pairings
+            self.mode.put(tag=Mode("awake", pairings[self.look % len(pairings)]))
+            self.look, self.look_at = self.look + 1, self.alarm(self.settings.cycle)
 
 
 def _cycles(settings: Any, time: int) -> int:

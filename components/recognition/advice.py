@@ -49,7 +49,7 @@ def warnings(
 
 
 def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
-    gap, biased = overall["objective_gap"], found.context.biased
+    gap, biased = overall["worst_gap"], found.context.biased
     if gap is not None and gap <= CONVERGED[biased] and overall["exact_objective"] > 0:
         return []
     learning = {pairing: r for pairing, r in found.recognisers.items() if r.problem.nu}
@@ -108,8 +108,10 @@ def _remedy(found: Assessment, problem: Problem) -> str:
 
 
 def _indefinite(problem: Problem) -> bool:
+    if problem.kernel.kernel in ("linear", "rbf"):
+        return False
     spectrum = np.linalg.eigvalsh(_sample_gram(problem))
-    return problem.kernel.kernel in ("sigmoid", "poly") and spectrum[0] < -1e-2 * spectrum[-1]
+    return bool(spectrum[0] < -1e-2 * spectrum[-1])
 
 
 def _sample_gram(problem: Problem) -> sim.Floats:

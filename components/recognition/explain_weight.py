@@ -44,7 +44,8 @@ def explain_weight(task: Task, question: sim.Question, past: sim.Past) -> sim.Ex
     wires = [n for n, w in circuit.wires.items() if w.target in boxes and w.input == "feedback"]
     outputs, probe = [(box, "display") for box in boxes], partial(_standings, pattern)
     recalled = past.recall(question.since, question.until, wires, outputs, probe, _LEAD)
-    weights, dreams = [], []
+    weights = []
+    dreams: list[dict[str, Any]] = []
     for box in boxes:
         before, after = recalled.before[box], recalled.after[box]
         influences = _influences(pattern, box, recalled, question.since)

@@ -90,8 +90,8 @@ def _draw_confusion(chart: Any, classes: tuple[str, ...], undecided: bool) -> An
 
     answers, few = [*classes, *[_UNDECIDED] * undecided], len(classes) <= _MOST_NUMBERED
     slant = 0 if len(answers) * max(map(len, answers)) < 50 else -40
-    axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelLimit": 90}
-    axis["labelOverlap"] = not few
+    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelOverlap": not few}
+    axis |= {"labelPadding": 6, "labelLimit": 90}
     cells = chart.encode(
         x=alt.X("predicted:N").scale(domain=answers).axis(labelAngle=slant, **axis),
         y=alt.Y("class:N", title="true class").scale(domain=list(classes)).axis(**axis),
@@ -110,7 +110,7 @@ def _draw_confusion(chart: Any, classes: tuple[str, ...], undecided: bool) -> An
 def _curves(chart: Any, series: Mapping[str, str]) -> Any:
     import altair as alt
 
-    same = {"title": None, "scale": {"domain": list(series.values())}}
+    same: dict[str, Any] = {"title": None, "scale": {"domain": list(series.values())}}
     coloured = chart.encode(color=alt.Color("series:N", **same))
     points = coloured.mark_point(filled=True, opacity=1).encode(alt.Shape("series:N", **same))
     return coloured.mark_line() + points

@@ -27,9 +27,8 @@ class Terms:
     def area(self, until: sim.Ints, sign: int) -> sim.Floats:
         """The integral of the terms of this sign, in seconds."""
         areas = np.diff(self.times) * self.values * (sign * self.values > 0) / sim.SECOND
-        return np.interp(
-            until - self.times[0], self.times - self.times[0], np.append(0, areas.cumsum())
-        )
+        origin, reached = self.times[0], np.append(0, areas.cumsum())
+        return np.asarray(np.interp(until - origin, self.times - origin, reached))
 
 
 def ramp(run: sim.Run) -> sim.Figure | None:
@@ -60,7 +59,7 @@ def _ramps(run: sim.Run, excerpt: sim.Excerpt) -> Iterator[list[dict[str, Any]]]
                 continue
             times = np.unique(np.concatenate([[start], *(each.times for each in terms)]))
             times = np.append(times[: -1 : -(-len(times) // _MOST_POINTS)], end)
-            up, down = (sum(each.area(times, sign) for each in terms) for sign in (1, -1))
+            up, down = (np.sum([t.area(times, sign) for t in terms], axis=0) for sign in (1, -1))
             if abs(up[-1] + down[-1] - sent) <= 1e-6 * (up[-1] - down[-1]):
                 source, _, scale = text.rpartition(", c = ")
                 about = {

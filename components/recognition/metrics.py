@@ -36,6 +36,7 @@ OF_MEMORY = {
     "objective": "α'Qα, summed over pairings.",
     "exact_objective": "Its exact minimum.",
     "objective_gap": "α'Qα over the exact minimum, minus 1.",
+    "worst_gap": "The same for the pairing where it is greatest.",
     "bias": "b, of a machine with two classes and a Bias.",
     "exact_bias": "The exact SVM's b.",
     "dream_departure": "The share of dreams that would have to move for their counts to match α.",
@@ -64,6 +65,15 @@ class Assessment:
     def solutions(self) -> dict[Pairing, Solution]:
         return self.judge.solve_all({pairing: r.problem for pairing, r in self.recognisers.items()})
 
+    @cached_property
+    def gaps(self) -> dict[Pairing, float]:
+        """The objective gap of each pairing. In their sum the easy ones hide the hard."""
+        return {
+            pairing: self.judge.objective(self.recognisers[pairing]) / solution.objective - 1
+            for pairing, solution in self.solutions.items()
+            if solution.objective > 0
+        }
+
     def tallies(self) -> dict[str, int]:
         """Counts since the run began."""
         memories = [state for state in self.states.values() if "store" in state]
@@ -89,6 +99,7 @@ class Assessment:
             )
             metrics |= {"objective": reached, "exact_objective": best}
             metrics["objective_gap"] = (reached - best) / abs(best) if best else None
+            metrics["worst_gap"] = max(self.gaps.values(), default=None)
             metrics["exact_support_vectors"] = _count(supports)
             metrics["exact_bias"] = solutions[0, 1].bias if len(found) == 1 else None
         return metrics

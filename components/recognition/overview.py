@@ -37,6 +37,8 @@ def _comparison(found: Metrics, biased: bool) -> sim.Overview:
         ("objective gap", "objective_gap", ".2%"),
         ("bias b", "bias", _NUMBER),
     ]
+    if len(found["classes"]) > 2:
+        lines.append(("gap of the worst pairing", "worst_gap", ".2%"))
     sides = {"machine": "", "exact SVM" if biased else "exact zero-bias SVM": "exact_"}
     if found["batch_accuracy"] is not None:
         sides["exact, on all rows"] = "batch_"

@@ -64,9 +64,7 @@ class HOBS(sim.Director):
         for line in self.census:
             for entry in line.arrived:
                 self.stored[entry.key] = int(entry.value)
-        for line in self.evidence:
-            for entry in line.arrived:
-                self._hear(entry)
+        self._listen()
         for trial in [trial for trial in self.trials.values() if trial.due == self.now]:
             self._conclude(trial)
         self.attend()
@@ -99,10 +97,16 @@ class HOBS(sim.Director):
 
     # Deciding.
 
-    def _hear(self, entry: sim.Entry) -> None:
-        trial, pairings = self.trials.get(entry.tag.percept.trial), self.script.pairings
-        if trial and trial.purpose != "imprint" and entry.tag.pairing in pairings:
-            trial.hear(entry.value, entry.tag)
+    def _listen(self) -> None:
+        """All the sums of one instant are heard before any decision."""
+        pairings, heard = self.script.pairings, {}
+        for line in self.evidence:
+            for entry in line.arrived:
+                trial = self.trials.get(entry.tag.percept.trial)
+                if trial and trial.purpose != "imprint" and entry.tag.pairing in pairings:
+                    trial.hear(entry.value, entry.tag)
+                    heard[trial.number] = trial
+        for trial in heard.values():
             if len(trial.evidence) == len(pairings) and self.has_enough(trial):
                 self._conclude(trial)
 

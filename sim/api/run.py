@@ -75,7 +75,7 @@ class Run:
         return table
 
     def states(self, time: int | None = None) -> dict[str, dict[str, Any]]:
-        """The attributes of every box at the end of the run, or at the last checkpoint by `time`."""
+        """The attributes of every box at the end, or at the last checkpoint not after `time`."""
         if time is None:
             return self._final().states()
         return self.trace.history.stretch_at(time).first.states()
@@ -142,9 +142,8 @@ class Run:
         if self.window:
             return [self.excerpt(*self.window)]
         first = min(self.plan().written.settings.trace.first or 500 * MS, 5 * SECOND)
-        spans = {
-            n: self.trace.history.phase(n) for n in excerpt.some_phases(self.summary["phases"])
-        }
+        history = self.trace.history
+        spans = {name: history.phase(name) for name in excerpt.some_phases(self.summary["phases"])}
         return [
             self.excerpt(start, min(start + first, stop), name)
             for name, (start, stop) in spans.items()
@@ -157,7 +156,8 @@ class Run:
         phase = trace.history.stretch_at(since).phase
         circuit = next(stage.circuit for stage in self.plan().stages if stage.name == phase)
         name = name or f"{phase}, from {format_duration(since)}"
-        return Excerpt(name, since, until, circuit, trace.events(since, until))
+        earlier = max(trace.history.phase(phase)[0], since - excerpt.LEAD)
+        return Excerpt(name, since, until, circuit, trace.events(earlier, until))
 
     def samples(self) -> Any:
         """The stored samples of the boxes' state, as an Arrow table."""

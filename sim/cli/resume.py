@@ -10,15 +10,17 @@ from sim.cli import options
 
 
 def resume(
-    path: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
+    path: Annotated[Path, typer.Argument(metavar="RUN", help="Its folder.")],
     plugins: options.Plugins = None,
     as_json: options.Json = False,
     no_report: options.NoReport = False,
 ) -> None:
-    """Finish a run that was stopped, from its last checkpoint."""
+    """Finish a run, sweep or comparison that was stopped."""
     from sim.api.resume import resume as finish
-    from sim.cli import display
+    from sim.cli import display, sweep
 
+    if (path / "sweep.json").is_file():
+        sweep.resume(path, plugins, as_json, no_report)
     with display.progress(path) as progress:
         run = finish(path, plugins=plugins or (), progress=progress, report=not no_report)
     display.summary(run, as_json)

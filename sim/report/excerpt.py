@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.circuit import Circuit
-from sim.engine.time import SECOND
+from sim.engine.time import MS, SECOND
 from sim.engine.train import Floats, Ints
 from sim.trace.events import numbers
 
 LONGEST = 60 * SECOND
+LEAD = 500 * MS
+"""How far an excerpt looks back, within its phase, for the levels that hold at its start."""
 MOST_PHASES = 6
 
 
@@ -50,15 +52,18 @@ class Excerpt:
     end: int
     circuit: Circuit
     table: Any
-    """The events as an Arrow table."""
+    """The events as an Arrow table, which may begin earlier."""
 
     def messages(self, wire: str) -> Events:
-        """What a wire delivered."""
-        return self._events[self._rows["message"].get(wire, slice(0))]
+        """What a wire delivered, after the entry that it held at the start if it is a level."""
+        found = self._events[self._rows["message"].get(wire, slice(0))]
+        first = int(found.time.searchsorted(self.start))
+        return found[max(first - self.circuit.wires[wire].level, 0) :]
 
     def notes(self, box: str) -> Events:
         """What a box noted."""
-        return self._events[self._rows["note"].get(box, slice(0))]
+        found = self._events[self._rows["note"].get(box, slice(0))]
+        return found[found.time >= self.start]
 
     @cached_property
     def _events(self) -> Events:
@@ -97,5 +102,5 @@ def fair_share(counts: Sequence[int], budget: int) -> int:
 def _coded(column: Any) -> tuple[NDArray[np.object_], Ints]:
     """The distinct words of a column, and the place of each row's among them."""
     coded = column.combine_chunks().dictionary_encode()
-    codes = np.from_dlpack(coded.indices) if len(coded) else np.zeros(0, np.int64)
+    codes: Any = np.from_dlpack(coded.indices) if len(coded) else np.zeros(0, np.int64)
     return np.array(coded.dictionary.to_pylist(), object), codes

@@ -107,7 +107,9 @@ class Figures(Mapping[str, Figure]):
     def __getitem__(self, name: str) -> Figure:
         if figure := self.make(name):
             return figure
-        raise NoFigureError(f'this run has no figure "{name}". {suggest(name, self)}')
+        if name in self.makers:
+            raise NoFigureError(f'this run has nothing to show in "{name}". {suggest("", self)}')
+        raise NoFigureError(f'there is no figure "{name}". {suggest(name, self.makers)}')
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in self.makers if self.make(name))

@@ -62,7 +62,8 @@ def render(template: str, **values: Any) -> str:
 
 
 def _panels(figures: Mapping[str, Figure]) -> tuple[list[dict[str, Any]], list[str]]:
-    panels, problems = [], []
+    panels: list[dict[str, Any]] = []
+    problems = []
     for name in figures.makers if isinstance(figures, Figures) else figures:
         try:
             if figure := (figures.make(name) if isinstance(figures, Figures) else figures[name]):

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from sim.report.figure import Figure
 from sim.report.metric import Metric
 from sim.report.page import write_page
-from sim.report.sweep_figures import figures, label
+from sim.report.sweep_figures import figures, label, short
 from sim.study.catalogue import Catalogue
 from sim.study.model import Model, Overview
 from sim.study.sweep.folder import SweepFolder
@@ -67,7 +67,7 @@ class SweepReport:
         axes = list(self.folder.design.axes)
         rows = [
             [
-                *(str(found.keys[key]) for key in axes),
+                *(short(found.keys[key]) for key in axes),
                 *(metric.spread(found.metrics.get(metric.name)) for metric in self.headline),
                 *self.counts(found).values(),
             ]
@@ -112,7 +112,7 @@ class SweepReport:
 
     def drawn(self) -> list[Metric]:
         """The first result, and every other result or cause that is not the same throughout."""
-        varying = [m for m in self.shown if len({(s.mean, s.sd) for s in self._found(m.name)}) > 1]
+        varying = [m for m in self.shown if len(set(map(m.spread, self._found(m.name)))) > 1]
         return list(dict.fromkeys([*self.headline[:1], *varying]))
 
     def figures(self, metrics: Sequence[Metric]) -> dict[str, Figure]:

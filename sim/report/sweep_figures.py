@@ -19,8 +19,15 @@ _SPREAD = "Means over seeds, with 95% confidence intervals."
 
 def label(keys: Mapping[str, Any]) -> str:
     """Names speak for themselves; other values need their key."""
-    parts = [str(v) if k in ("case", "wiring") else f"{k} = {v}" for k, v in keys.items()]
-    return ", ".join(parts)
+    return ", ".join(
+        short(value) if key in ("case", "wiring") else f"{key} = {short(value)}"
+        for key, value in keys.items()
+    )
+
+
+def short(value: Any) -> str:
+    """A key's value, without the noise in the last digits of a computed range."""
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
 def figures(
@@ -81,10 +88,10 @@ def _heat_map(
 ) -> Figure:
     x, y = axes
     order = {
-        key: [str(value) for value in sorted(labels, key=_places(key, labels)[1].__getitem__)]
+        key: [short(value) for value in sorted(labels, key=_places(key, labels)[1].__getitem__)]
         for key, labels in axes.items()
     }
-    columns = {"x": [str(m.keys[x]) for m in means], "y": [str(m.keys[y]) for m in means]}
+    columns = {"x": [short(m.keys[x]) for m in means], "y": [short(m.keys[y]) for m in means]}
 
     def chart(base: Any) -> Any:
         import altair as alt
@@ -117,7 +124,10 @@ def _intervals(metric: Metric, named: list[tuple[str, Means]]) -> Figure:
 
         y = alt.Y("name:N", title=None, scale={"domain": names}, axis={"labelLimit": 300})
         base = base.encode(y=y)
-        x: dict[str, Any] = {"axis": metric.guide(), "scale": {"zero": False, "padding": 8}}
+        x: dict[str, Any] = {
+            "axis": metric.guide() | {"tickCount": 5},
+            "scale": {"zero": False, "padding": 8},
+        }
         bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **x), x2="high:Q")
         dots = base.mark_circle(size=70, opacity=1).encode(x=alt.X("mean:Q", **x))
         dots = dots.encode(tooltip=["name:N", "text:N", "seeds:Q"])

@@ -50,7 +50,7 @@ def draw_timeline(chart: Any, colours: Mapping[str, str], rows: int) -> Any:
 def _marks(in_view: Any, colour: Any) -> list[Any]:
     import altair as alt
 
-    same = {"fields": ["row", "sent", "key"]}
+    same: dict[str, Any] = {"fields": ["row", "sent", "key"]}
     over = alt.selection_point(name="over", on="pointerover", clear="pointerout", **same)
     picked = alt.selection_point(name="picked", **same)
     tip = [alt.Tooltip(field) for field in ("box:N", "port:N", "text:N", "key:Q", "value:Q")]
@@ -60,9 +60,16 @@ def _marks(in_view: Any, colour: Any) -> list[Any]:
         in_view.transform_filter("datum.shape == 'level' || datum.shape == 'event'")
         .transform_calculate(right="max(datum.until, datum.sent + datum.span / 600)")
         .transform_calculate(right="datum.shape == 'event' ? datum.right : datum.until")
+        .transform_filter("datum.right >= datum.left")
         .transform_calculate(shade="datum.shape == 'event' ? 1 : datum.place % 2 ? 0.75 : 0.45")
         .mark_bar(clip=True, height={"band": 0.7}, minBandSize=0, cursor="pointer", aria=False)
-        .encode(x2="right:Q", color=colour, opacity=alt.Opacity("shade:Q", scale=None), tooltip=tip)
+        .encode(
+            x="left:Q",
+            x2="right:Q",
+            color=colour,
+            opacity=alt.Opacity("shade:Q", scale=None),
+            tooltip=tip,
+        )
         .add_params(over, picked)
     )
     notes = in_view.transform_filter("datum.shape == 'note'").encode(tooltip=tip)
@@ -86,7 +93,7 @@ def _marks(in_view: Any, colour: Any) -> list[Any]:
 def _arrows(in_view: Any) -> list[Any]:
     import altair as alt
 
-    messages = in_view.transform_filter("datum.to != ''")
+    messages = in_view.transform_filter("datum.to != '' && datum.arrives >= 0")
     few = messages.transform_joinaggregate(count="count()")
     few = few.transform_filter(f"datum.count <= {_MOST_ARROWS} && datum.span < datum.end")
     chosen = [{"param": name, "empty": False} for name in ("over", "picked")]

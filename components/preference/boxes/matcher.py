@@ -5,10 +5,10 @@ import numpy as np
 import sim
 
 from ..arrays import Floats, Ints
-from ..framework.preferences import UNEXAMINED, closeness
 from ..speech.cochlea import CHANNELS
+from ..speech.readout import cluster_preference
 from ..speech.references import Derivation, derive_references
-from ..speech.scores import best_word, matching_words
+from ..speech.scores import best_word, matching_words, relative_rates
 from .signals import ASSEMBLY, LESSON, VERDICT, Lesson, Response, Verdict
 
 
@@ -27,6 +27,8 @@ class Matcher(sim.Box):
         self.last: Response | None = None
         self.remembered: list[tuple[Ints, str]] = []
         self.references: dict[str, Floats] = {}
+        self.typical: dict[str, Floats] = {}
+        """Each word's mean rates, which decide the one answer."""
 
     def react(self) -> None:
         for entry in self.lessons.arrived:
@@ -40,12 +42,7 @@ class Matcher(sim.Box):
             self._match(preference, response)
 
     def _match(self, preference: Floats, response: Response) -> None:
-        best, score = None, 0.0
-        if self.references:
-            best = best_word(preference, self.references)
-            examined = self.references[best] != UNEXAMINED
-            if examined.any():
-                score = closeness(preference[examined], self.references[best][examined])
+        best, score = best_word(preference, self.typical) if self.typical else (None, 0.0)
         verdict = Verdict(response.episode, matching_words(preference, self.references), best)
         self.verdict.put(response.episode.stimulus, score, verdict)
 
@@ -53,8 +50,12 @@ class Matcher(sim.Box):
         if lesson.kind == "remember" and lesson.trial == last.episode.trial:
             self.remembered.append((last.counts, lesson.label))
         elif lesson.kind == "derive" and self.remembered:
-            counts, words = zip(*self.remembered, strict=True)
-            self.references = derive_references(
-                np.array(counts), words, last.threshold, self.settings
-            )
-            self.remembered = []
+            self._derive(last.threshold)
+
+    def _derive(self, threshold: float) -> None:
+        counts = np.array([counts for counts, _ in self.remembered])
+        words = [word for _, word in self.remembered]
+        self.references = derive_references(counts, words, threshold, self.settings)
+        rates, spoken = relative_rates(cluster_preference(counts, threshold)), np.array(words)
+        self.typical = {word: rates[spoken == word].mean(axis=0) for word in self.references}
+        self.remembered = []

@@ -33,7 +33,7 @@ _FRINGE = 40 * sim.MS
 METRICS = {
     "recall": "The share of utterances that match their own word's reference.",
     "precision": "The share of all matches that are right, pooled over the words.",
-    "accuracy": "The share of utterances whose nearest reference is their word's.",
+    "accuracy": "The share of utterances whose rates are closest to their own word's mean.",
     "unmatched": "The share of utterances that match no reference.",
     "ambiguous": "The share of utterances that match several.",
 }

@@ -78,7 +78,8 @@ def read_sound(path: Path, key: str = "") -> Floats:
         raise sim.InputError(f'"{path}" cannot be read: {error.strerror}.', key) from None
     except ValueError as error:
         raise sim.InputError(f'"{path}" {error}', key) from None
-    sound: Floats = samples[:, samples.var(axis=0).argmax()]
+    # Without its digital silence, a sound is the same to the sample however it was padded.
+    sound: Floats = np.trim_zeros(samples[:, samples.var(axis=0).argmax()])
     return sound if rate == RATE else _resample(sound, rate)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..framework.preferences import UNEXAMINED, matches, next_corner
+from ..framework.preferences import UNEXAMINED, closeness, matches, next_corner
 
 TOTAL = "Total"
 MARKS = {0.0: "0", UNEXAMINED: "½", 1.0: "1"}
@@ -17,14 +17,19 @@ def matching_words(preference: Floats, references: Mapping[str, Floats]) -> list
     return [word for word, reference in references.items() if matches(preference, reference)]
 
 
-def best_word(preference: Floats, references: Mapping[str, Floats]) -> str:
-    """One answer, which the paper does not give: fewest clusters wrong, then most right."""
-    corner = next_corner(preference)
+def best_word(preference: Floats, typical: Mapping[str, Floats]) -> tuple[str, float]:
+    """One answer, which the paper does not give: the word of the closest mean rates, and how close.
 
-    def misfit(word: str) -> tuple[int, int]:
-        return np.sum(references[word] == 1 - corner), -np.sum(references[word] == corner)
+    Corners would not do: one spike more can flip a cluster, and many utterances match no word.
+    """
+    rates = relative_rates(preference)
+    near = {word: closeness(rates, mean) for word, mean in typical.items()}
+    return max(near.items(), key=lambda pair: pair[1])
 
-    return min(references, key=misfit)
+
+def relative_rates(preference: Floats) -> Floats:
+    """p/P, which is the activity of section 4.3 without its step at the threshold."""
+    return 2 * preference - next_corner(preference)
 
 
 @dataclass(frozen=True)

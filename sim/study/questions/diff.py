@@ -39,7 +39,7 @@ class Difference:
 def diff(
     a: History, b: History, since: Time | None, until: Time | None, tolerance: float
 ) -> Difference:
-    """Stretches in which the checkpoints show no difference are passed over; others are replayed."""
+    """Stretches whose checkpoints show no difference are passed over; others are replayed."""
     if not 0 <= tolerance < float("inf"):
         raise InputError("it must be a number from 0.", "tolerance")
     for history in a, b:

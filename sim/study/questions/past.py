@@ -19,7 +19,7 @@ _LOOKBACK = 5 * SECOND
 
 @dataclass(frozen=True)
 class Question:
-    """Times are nanoseconds from the start of the run. The window is the phase's if one is named."""
+    """Times are nanoseconds from the start of the run. A named phase narrows the window."""
 
     about: Literal["decision", "weight"]
     since: int

@@ -31,7 +31,7 @@ class Spread:
         n = len(values)
         if n == 1:
             return cls(values[0], n)
-        if min(values) == max(values):
+        if math.isclose(min(values), max(values), rel_tol=1e-13):  # They differ by rounding.
             return cls(values[0], n, 0.0, values[0], values[0])
         mean = statistics.fmean(values)
         sd = math.sqrt(sum((value - mean) ** 2 for value in values) / (n - 1))

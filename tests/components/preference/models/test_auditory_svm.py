@@ -21,7 +21,8 @@ def test_the_memories_are_the_preferences_that_the_judges_were_given(words):
 
 def test_hobs_waits_for_a_word_after_long_silence(words, tmp_path):
     path = tmp_path / "test" / "i" / "new.flac"
-    soundfile.write(path, np.pad(soundfile.read(path)[0], (24_000, 0)), 8000)
+    hiss = np.random.default_rng(1).normal(0, 3e-4, 24_000)
+    soundfile.write(path, np.concatenate([hiss, soundfile.read(path)[0]]), 8000)
     assert run({"wiring": "auditory-svm", "data": words}).summary["accuracy"] == 1
 
 

@@ -5,7 +5,7 @@ import soundfile
 import sim
 from components.preference.speech.recordings import find_recordings, read_sound
 
-TONE = 0.5 * np.sin(np.arange(4000) / 3)
+TONE = 0.5 * np.cos(np.arange(4000) / 3)
 
 
 def write(path, sound=TONE, rate=8000, **how):
@@ -75,3 +75,10 @@ def test_a_cut_file_is_named(tmp_path, name, share, problem):
 def test_an_unusable_sound_is_named(tmp_path, sound, rate, problem):
     with pytest.raises(sim.InputError, match=f'a.wav" .*{problem}'):
         read_sound(write(tmp_path / "a.wav", sound, rate, subtype="FLOAT"))
+
+
+@pytest.mark.parametrize("rate", [8000, 44100])
+def test_digital_silence_changes_no_sample(tmp_path, rate):
+    soundfile.write(tmp_path / "bare.wav", TONE, rate)
+    soundfile.write(tmp_path / "padded.wav", np.pad(TONE, (1234, 77)), rate)
+    assert np.array_equal(read_sound(tmp_path / "bare.wav"), read_sound(tmp_path / "padded.wav"))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from components.preference.speech import scores
+from components.preference.speech.readout import cluster_preference
 
 
 def test_totals_are_pooled_as_in_table_2():
@@ -38,5 +39,12 @@ def test_table_1_lets_one_output_match_two_words(shared):
     both = np.floor(np.where(table["two"] == 0.5, table["three"], table["two"]))
     assert scores.matching_words(both, table) == ["two", "three"]
     assert scores.matching_words(np.ones(20), table) == []
-    assert scores.best_word(np.floor(table["six"]), table) == "six"
     assert scores.reference_table(table)[0]["15"] == "½"
+
+
+def test_the_one_answer_does_not_jump_at_the_threshold():
+    typical = {"low": np.array([1, 0.45]), "high": np.array([1, 0.9])}
+    for count in 200, 201:
+        preference = cluster_preference(np.array([400, count]), 200)
+        assert scores.relative_rates(preference) == pytest.approx([1, count / 400])
+        assert scores.best_word(preference, typical)[0] == "low"
