@@ -12,7 +12,10 @@ from components.world.signals import Mode
 
 
 class Integrator(sim.Box):
-    """Sends c·h(x) = ∫(K⁺ - K⁻) dt, in seconds (22). A cycle of silence gives no result."""
+    """Sends c·h(x) = ∫(K⁺ - K⁻) dt, in seconds (22).
+
+    A cycle that is mostly silent gives no result: what it heard was skewed in from its neighbour.
+    """
 
     class Settings(sim.Settings):
         offset: sim.Duration = Field(0, description="From the tick to the first kernel value.")
@@ -50,7 +53,8 @@ class Integrator(sim.Box):
         summation.add(side(self.excitation, positive).spans(start, end), +1)
         if self.inhibition:
             summation.add(side(self.inhibition, negative).spans(start, end), -1)
-        summation.send(self.out)
+        if summation.heard > summation.halfway:
+            summation.send(self.out)
 
     @classmethod
     def latency(cls, settings: Any, source: str, target: str) -> int:

@@ -54,7 +54,7 @@ def test_diff_lists_changes_and_the_offsets_that_follow(neurosvm):
         {"key": "boxes.OM.eligibility", "first": "14ms", "second": "17ms"},
         {"key": "wires.M4.delay", "first": "2ms", "second": "5ms"},
     ]
-    assert "the same" in neurosvm("wiring diff cqm three-patterns")[1]
+    assert "boxes.Kernel+.kernel  rbf  linear" in neurosvm("wiring diff cqm three-patterns")[1]
 
 
 def test_export_overwrites_nothing_unasked(neurosvm):
