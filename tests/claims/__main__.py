@@ -61,9 +61,10 @@ def main(arguments=None):
         pairs = list(pairs)
         running.save([row for _, row in pairs], folder / f"{name}.csv")
         print(f"{time.monotonic() - began:4.0f} s  {name}: {len(pairs)} runs", flush=True)
-        for point in (point for point, row in pairs if not row["as_expected"]):
-            print(f"        not as its [[expect]] says: {point.keys}, seed {point.seed}")
-            surprises += 1
+        for point, row in pairs:
+            if row["unexpected"]:
+                print(f"        unexpected: {point.keys}, seed {point.seed}: {row['unexpected']}")
+                surprises += 1
     for name in set(names) - {point.claim for point in points}:
         (folder / f"{name}.csv").unlink(missing_ok=True)
 

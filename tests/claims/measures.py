@@ -54,9 +54,15 @@ def weights(run):
 
 def margins(run):
     machine, answers = Machine(run), _answers(run)
-    _, margin = run.states()["Bias"]["dreams"][0, 1].bias_and_margin("edges")
+    alpha, _, margin = machine.libsvm()
+    _, estimate = run.states()["Bias"]["dreams"][0, 1].bias_and_margin("edges")
     reached = machine.valences(answers.label) * answers.score
-    return {"margin_errors": _share(reached < 0.95 * margin), "supports": _share(machine.alpha > 0)}
+    return {
+        "margin_errors": _share(reached < 0.95 * margin),
+        "inside_estimate": _share(reached < 0.95 * estimate),
+        "supports": _share(machine.alpha > 0),
+        "exact_supports": _share(alpha > 0),
+    }
 
 
 def bias(run):

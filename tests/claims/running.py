@@ -31,14 +31,16 @@ class Point:
         return sim.load(f"claims/{self.claim}", set=changes, seed=self.seed)
 
     def run(self):
-        """Its keys, its seed, whether its `[[expect]]` held, and the numbers that are judged."""
+        """Its keys, its seed, the `[[expect]]` that it missed, and the numbers that are judged."""
         logging.getLogger("neurosvm").setLevel(logging.ERROR)
         claim, run = CLAIMS[self.claim], self.load().run()
         numbers = metrics(run.summary)
         if claim.measure:
             numbers |= getattr(measures, claim.measure)(run)
         used = sorted(claim.metrics & numbers.keys() - self.keys.keys())
-        row = self.keys | {"seed": self.seed, "as_expected": run.passed}
+        missed = [each for each in run.summary["expectations"] if not each["passed"]]
+        missed = "; ".join("{metric} is {value}".format_map(each) for each in missed)
+        row = self.keys | {"seed": self.seed, "unexpected": missed}
         return row | {name: numbers[name] for name in used}
 
 
