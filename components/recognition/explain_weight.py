@@ -104,10 +104,13 @@ def _standings(pattern: int, memory: Any) -> dict[Pairing, Standing]:
 def _influences(
     pattern: int, box: str, past: sim.Recollection, since: int
 ) -> dict[Pairing, dict[int, Influence]]:
-    """A memory learns from the feedback since it last sent, just before it sends again."""
+    """A memory learns from the feedback since its last programme, just before it sends the next."""
     found: dict[Pairing, dict[int, Influence]] = defaultdict(lambda: defaultdict(Influence))
     feedback = _Feedback(box, past)
-    for (start, before), (end, after) in pairwise(past.probed[box]):
+    pieces = past.sent[box, "display"].pieces
+    programmes = {sent for *_, train, sent in pieces if train is not sim.SILENCE}
+    probed = (each for each in past.probed[box] if each[0] in programmes)
+    for (start, before), (end, after) in pairwise(probed):
         for pairing in before.keys() & after.keys() if end >= since else ():
             if after[pairing].steps != before[pairing].steps + 1:
                 continue

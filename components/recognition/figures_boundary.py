@@ -88,7 +88,7 @@ class _Grid:
         signs = np.sign(np.column_stack([each.f(self._inputs) for each in solutions.values()]))
         new = np.append(True, np.diff(signs, axis=0).any(axis=1))
         winners = [vote(dict(zip(solutions, row, strict=True)))[0] for row in signs[new].tolist()]
-        return np.take(winners, new.cumsum() - 1).reshape(self._cells, self._cells)
+        return np.reshape(np.take(winners, new.cumsum() - 1), (self._cells, self._cells))
 
 
 def _part(mark: Any, names: Any, x: Any, y: Any, x2: Any = None, y2: Any = None) -> dict[str, Any]:

@@ -22,6 +22,6 @@ def resume(
     run = open_run(path, plugins=plugins)
     with run.folder.writing():
         finish(run.folder, run.catalogue, progress)
-        if report and hasattr(run, "report"):
-            run.report()
+        if report:
+            run.try_report()
     return run

@@ -16,7 +16,12 @@ _INHERITED = re.compile(
     r'(?<!\\)"(constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(?:Locale)?String'
     r'|valueOf|__(?:proto|(?:define|lookup)[GS]etter)__)"'
 )
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_ESCAPE = re.compile(r"\\(?:u....|.)")
+_NOT_XML = {
+    json.dumps(chr(code))[1:-1]: f"\\u{0x2400 + code if code < 32 else 0xFFFD:04x}"
+    for code in {*range(32), 0xFFFE, 0xFFFF} - {*b"\t\n\r"}
+}
+"""In JSON, each character that XML forbids, and a picture of it. vl-convert aborts on them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +90,7 @@ class Figure:
         table = self.view().table()
         rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
         spec = self.spec(width) | {"datasets": {"data": rows}}
-        svg = vl_convert.vegalite_to_svg(for_vega(spec), allowed_base_urls=[])
-        return _NOT_XML.sub("\ufffd", svg)
+        return vl_convert.vegalite_to_svg(for_vega(spec), allowed_base_urls=[])
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -132,6 +136,7 @@ def for_vega(content: Any) -> str:
     Vega files values by their text, so a word such as "constructor" gets an invisible ending.
     """
     text = json.dumps(content, separators=(",", ":"), allow_nan=False)
+    text = _ESCAPE.sub(lambda found: _NOT_XML.get(found[0], found[0]), text)
     return _INHERITED.sub(r'"\1\\u200b"', text).replace("<", "\\u003c")
 
 

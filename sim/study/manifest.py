@@ -15,16 +15,13 @@ _KINDS = {"scenario": str, "model": str, "plugins": list, "data_hashes": dict}
 
 
 def describe(plan: Plan, scenario: bytes, inputs: Mapping[str, bytes]) -> dict[str, Any]:
-    from importlib.metadata import version
-
-    packages = "neurosvm", "simpy", "numpy", "numba", "networkx", "scikit-learn"
     return {
         "format": FORMAT,
         "scenario": plan.written.name,
         "wiring": plan.written.wiring.name,
         "model": plan.written.model.name,
         "plugins": [plugin.name for plugin in plan.written.catalogue.plugins],
-        "versions": {"python": platform.python_version()} | {p: version(p) for p in packages},
+        "versions": versions(),
         "scenario_hash": digest(scenario),
         "data_hashes": {name: digest(data) for name, data in inputs.items()},
         "offsets": plan.offsets,
@@ -48,6 +45,14 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if newer:
         problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade it."
     raise InputError(problem, file=str(folder))
+
+
+def versions() -> dict[str, str]:
+    """Of all that a fingerprint may depend on."""
+    from importlib.metadata import version
+
+    packages = "neurosvm", "simpy", "numpy", "numba", "networkx", "scikit-learn"
+    return {"python": platform.python_version()} | {name: version(name) for name in packages}
 
 
 def digest(content: bytes) -> str:

@@ -1,7 +1,8 @@
 """An event's causes: the entries that its box had on its inputs, and the box's last note.
 
-The walk follows the inputs that drive the box or woke it, and ends at the director, which orders
-the stimuli. On a driving wire it takes the entry whose tag has most in common with the event's.
+The walk follows the inputs that drive the box, woke it or are about the same thing, and ends at
+the director, which orders the stimuli. Except on a training wire, it takes the entry whose tag has
+most in common with the event's.
 """
 
 import dataclasses
@@ -55,8 +56,8 @@ def _inputs(event: Event, past: Recollection) -> list[tuple[Event, bool]]:
             continue
         # Only a box that is woken by whole trains passes on what had not yet arrived.
         time = left - latency if wakes == "train" else sent
-        drives = wire.settings.kind == "driving"
-        kinship, cause = _closest(past, name, time, traits if drives else set(), event.key)
+        drives, trains = wire.settings.kind == "driving", wire.settings.kind == "training"
+        kinship, cause = _closest(past, name, time, set() if trains else traits, event.key)
         if cause and (not cause.silent or (event.silent and cause.time == time)):
             woke = wakes != "never" and cause.time == time
             found.append(((kinship, drives, woke), cause))

@@ -77,4 +77,5 @@ def _parting(source: str, a: Any, b: Any, index: int) -> Parting:
 
 
 def _earlier(known: Parting | None, new: Parting) -> Parting:
-    return known if known and known.time <= new.time else new
+    """In one instant a wire comes first, since a box notes what it has received."""
+    return min(known or new, new, key=lambda each: (each.time, each.source.startswith("box ")))

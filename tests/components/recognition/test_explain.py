@@ -23,7 +23,9 @@ def assert_adds_up(run, decision, **asked):
 
 def test_the_terms_of_a_cycle_worked_by_hand():
     found = sim.load("three-patterns").run(report=False).trace.why_decision()
-    terms = [(m["row"], m["weight"], m["kernel"], m["contribution"]) for m in found.tables["memories"]]
+    terms = [
+        (m["row"], m["weight"], m["kernel"], m["contribution"]) for m in found.tables["memories"]
+    ]
     assert np.allclose(terms, [(0, 0.15, 1, 0.15), (1, 0.1, 1.2, 0.12), (2, 0.25, 0.2, -0.05)])
 
 
@@ -48,7 +50,10 @@ def test_each_term_is_y_alpha_k(wiring):
         ("cqm", {"wires.K-.delay": "9ms", "checkpoint": "130ms"}),
         ("thalamus", {"model.bursts": "confident", "model.most_bursts": 8, "checkpoint": "470ms"}),
         ("thalamus", {"model.bursts": 5, "model.order": "tour", "model.dwell": "20ms"}),
-        ("thalamus", {"detail": "event", "model.holds": False, "model.noise": 0.1, "model.step": "30ms"}),
+        (
+            "thalamus",
+            {"detail": "event", "model.holds": False, "model.noise": 0.1, "model.step": "30ms"},
+        ),
     ],
 )
 def test_terms_add_up_whatever_the_timing(wiring, changes):
@@ -86,7 +91,7 @@ def test_a_slow_synapse_is_not_blamed_on_the_memories():
 
 
 def test_a_dream_pushes_as_equations_24_and_25_say():
-    run = night(**GAMMA)
+    run = night(**GAMMA, **{"model.replay": "queued"})
     states, events = run.states()["CQM+"], run.trace.events(wires=["trapped+"]).to_pandas()
     dreams = events[events.text == "dream"]
     expected = np.zeros(len(X))

@@ -84,7 +84,8 @@ def test_days_count_on_through_two_lives():
     stored = plotted(finished, "memories").query("series == 'stored after the night'")
     assert stored["day"].tolist() == [1, 2, 3, 4]
     assert stored["patterns"].tolist() == days["stored"].tolist()
-    assert plotted(finished, "days")["accuracy"].tolist() == days["day_accuracy"].tolist()
+    by_day = plotted(finished, "days").query("series == 'through the day'")
+    assert by_day["accuracy"].tolist() == days["day_accuracy"].tolist()
 
 
 def test_accuracy_is_drawn_against_bursts_where_they_differ():

@@ -29,7 +29,7 @@ def test_each_format_has_the_events(run, capsys):
     lines = show(capsys, run, *words, "--json").splitlines()
     assert [json.loads(line) for line in lines] == events.to_pylist()
     text = io.StringIO(show(capsys, run, *words, "--format", "csv"))
-    read = pd.read_csv(text, keep_default_na=False, float_precision="round_trip")
+    read = pd.read_csv(text, keep_default_na=False, converters={"value": float})
     assert read.to_dict("records") == events.to_pylist()
     times = [line.split()[0] for line in show(capsys, run, *words).splitlines()[1:]]
     assert list(map(sim.parse_duration, times)) == events["time"].to_pylist()

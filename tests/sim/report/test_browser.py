@@ -43,7 +43,7 @@ def opened(browser, path):
 def point_at(page, time, row, rows):
     """Move the mouse to a time in a row of the timeline."""
     page.locator("#timeline").scroll_into_view_if_needed()
-    corner = page.locator("#timeline .marks").bounding_box()
+    corner = page.locator("#timeline .chart > .marks").bounding_box()
     x, y = page.evaluate(
         f"((v) => [v.origin()[0] + v.padding().left + v.scale('x')({time}), "
         f"v.origin()[1] + v.padding().top + v.height() * {(row + 0.5) / rows}])({VIEW})"
@@ -55,7 +55,7 @@ def test_a_night_is_drawn_zoomed_and_followed(browser, night):
     with opened(browser, night.path / "report.html") as page:
         ids = page.locator("figure").evaluate_all("(all) => all.map((each) => each.id)")
         assert ids == list(night.figures)
-        assert page.locator(".chart .marks").count() == len(ids) - 1
+        assert page.locator(".chart > .marks").count() == len(ids) - 1
         assert page.locator("#wiring svg").is_visible()
         assert any(text.startswith("dream") for text in map(str, page.evaluate(TEXTS, "timeline")))
 

@@ -1,6 +1,7 @@
 import csv
 import re
 import struct
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -48,6 +49,13 @@ def test_the_plotted_view_is_beside_it_as_text(tmp_path):
     drawing, numbers = save_figure(FIGURE.view("two"), tmp_path / "f.svg")
     assert read(numbers)[1:] == [["two", "constructor", "2.0"]]
     assert "constructor\u200b" in ElementTree.parse(drawing).getroot().itertext()
+
+
+def test_text_that_xml_forbids_is_drawn_as_its_picture():
+    names = ["a\x00\x08", "a\x1b", "\uffff", r"\b\u0001"]
+    figure = replace(FIGURE, columns={"name": names, "score": [1] * 4}, views=None)
+    drawn = set(ElementTree.fromstring(figure.to_svg()).itertext())
+    assert {"a␀␈", "a␛", "\ufffd", r"\b\u0001"} <= drawn
 
 
 def test_another_table_of_the_same_name_is_kept(tmp_path):

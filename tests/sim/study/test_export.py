@@ -28,7 +28,9 @@ def test_perfettos_own_classes_find_every_arrow_and_note(spiking, tmp_path):
     count = spiking.trace.export(tmp_path / "out", "perfetto", "1s", "3s")
     packets = Trace.FromString((tmp_path / "out").read_bytes()).packet
     assert all(packet.trusted_packet_sequence_id for packet in packets)
-    tracks = {p.track_descriptor.uuid: p.track_descriptor for p in packets if p.track_descriptor.uuid}
+    tracks = {
+        p.track_descriptor.uuid: p.track_descriptor for p in packets if p.track_descriptor.uuid
+    }
     regions = {t.name: tracks[t.parent_uuid].name for t in tracks.values() if t.parent_uuid}
     assert regions == dict(spiking.plan().wiring.nodes(data="region"))
     begun, found, phases = {}, Counter(), []

@@ -58,7 +58,9 @@ def test_any_window_and_selection(pair, since, length, boxes, wires):
     run, recorded = pair
     wanted = recorded[(recorded.time >= since) & (recorded.time < since + length)]
     if boxes or wires:
-        wanted = wanted[wanted.box.isin(boxes) | wanted.target.isin(boxes) | wanted.wire.isin(wires)]
+        wanted = wanted[
+            wanted.box.isin(boxes) | wanted.target.isin(boxes) | wanted.wire.isin(wires)
+        ]
     found = run.trace.events(since, since + length, boxes, wires).to_pandas()
     assert found.values.tolist() == wanted.values.tolist()
 
@@ -117,7 +119,7 @@ def test_a_change_after_the_window_is_caught(pair, monkeypatch):
         return original(self, *arguments) * (1 + 1e-9 * (self.now > 3800 * sim.MS))
 
     monkeypatch.setattr(Kernel, "similarity", late)
-    with pytest.raises(sim.InputError, match="from 3s to 4.5s differs"):
+    with pytest.raises(sim.InputError, match=r"from 3s to 4\.5s differs"):
         pair[0].trace.events("3s", "3.1s")
 
 

@@ -90,7 +90,8 @@ def truncate(path):
 
 
 @pytest.mark.parametrize(
-    "name", ["checkpoints/000000.zip", "checkpoints/000003.zip", "trace/000001.parquet", "summary.json"]
+    "name",
+    ["checkpoints/000000.zip", "checkpoints/000003.zip", "trace/000001.parquet", "summary.json"],
 )
 def test_a_truncated_file_is_made_again(copy, unbroken, name):
     truncate(copy / name)
