@@ -12,7 +12,11 @@ REMEMBERED = 1000
 
 def _edges(positive: sim.Floats, negative: sim.Floats) -> tuple[float, float]:
     """Outliers lie only inside the margin, so the regular support vectors are its outer edges."""
-    return float(np.quantile(positive, 0.9)), float(np.quantile(negative, 0.1))
+    return _top_decile(positive), -_top_decile(-negative)
+
+
+def _top_decile(values: sim.Floats) -> float:
+    return float(np.sort(values)[-1 - len(values) // 10])
 
 
 def _clusters(positive: sim.Floats, negative: sim.Floats) -> tuple[float, float]:

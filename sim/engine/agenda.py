@@ -1,23 +1,12 @@
 """The agenda: one SimPy event per instant, which resumes each box that is due, once."""
 
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Hashable
 
 import simpy
 from simpy.events import NORMAL, EventPriority
 
 _AFTER_DELIVERIES = EventPriority(NORMAL + 1)
-
-
-class Instant(simpy.Event):
-    """A timeout that comes after every other event of its time."""
-
-    def __init__(self, env: simpy.Environment, time: int, strike: Callable[[Any], None]) -> None:
-        self.env = env
-        self.callbacks = [strike]
-        self._ok = True
-        self._value = time
-        env.schedule(self, _AFTER_DELIVERIES, time - env.now)
+"""An instant comes after every other event of its time."""
 
 
 class Agenda:
@@ -27,12 +16,16 @@ class Agenda:
     wait on its doorbells, which spares SimPy's queue an event for each of them.
     """
 
-    __slots__ = ("due", "env", "limit", "now")
+    __slots__ = ("_callbacks", "_instant", "due", "env", "limit", "now")
 
     def __init__(self, now: int) -> None:
         self.env = simpy.Environment(now)
         self.now = self.limit = now
         self.due: dict[int, dict[Hashable, simpy.Event]] = {}
+        # One event serves as every instant: making a new one would cost as much as its delivery.
+        self._instant = self.env.event()
+        self._instant._ok = True
+        self._instant.callbacks = self._callbacks = [self._strike]
 
     def call(self, time: int, cause: Hashable, doorbell: simpy.Event) -> None:
         """Have a box woken at this time."""
@@ -40,7 +33,7 @@ class Agenda:
             self.due[time][cause] = doorbell
         else:
             self.due[time] = {cause: doorbell}
-            Instant(self.env, time, self._strike)
+            self.env.schedule(self._instant, _AFTER_DELIVERIES, time - self.env._now)
 
     def call_off(self, time: int, cause: Hashable) -> None:
         """Withdraw one cause's call."""
@@ -55,7 +48,8 @@ class Agenda:
         self.now = self.limit
 
     def _strike(self, instant: simpy.Event) -> None:
-        self.now = now = instant._value
+        instant.callbacks = self._callbacks
+        self.now = instant._value = now = self.env._now
         woken = []
         for doorbell in self.due.pop(now).values():
             # A process that has failed waits no more; SimPy raises its error next.

@@ -8,7 +8,7 @@ from sim.engine.train import SILENCE, Entry, Train
 from sim.engine.waveform import FOREVER, Piece, Span, Waveform
 
 Wakes = Literal["entry", "train", "never"]
-_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 16, 2
+_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 8, 2
 
 
 class Sink(Protocol):
@@ -123,8 +123,7 @@ class Line(Waveform):
                 self.cut(arrival, start + 1 if tied else start)
             self.horizon = max(self.horizon, end)
         self.pieces.append((start, end, origin, train, arrival))
-        self._room -= 1
-        if self._room < 0:
+        if len(self.pieces) > self._room:
             self.tidy()
         if self._wakes is None:
             return
@@ -133,6 +132,7 @@ class Line(Waveform):
         elif start == end:
             self._agenda.call(start + self.lag, self, self._doorbell)
         else:
+            self.tidy()
             for time in (train.times + (origin + self.lag)).tolist():
                 self._agenda.call(time, self, self._doorbell)
 
@@ -154,7 +154,7 @@ class Line(Waveform):
         past = self.forget(self.mark if self.mark < now else now)
         if self.spill is not None:
             self.spill += past
-        self._room = len(self.pieces) + (_SLACK_OF_LEVELS if self.level else _SLACK_OF_EVENTS)
+        self._room = 2 * len(self.pieces) + (_SLACK_OF_LEVELS if self.level else _SLACK_OF_EVENTS)
 
 
 class Outlet:

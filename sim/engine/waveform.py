@@ -59,11 +59,12 @@ class Waveform:
                 if end >= since and start < until:
                     spans.append((train, since - origin, until - origin))
             return spans
-        for start, _, origin, train, _ in reversed(self.pieces):
-            if until <= since:
+        for start, _, origin, train, _ in reversed(self.pieces if since < until else ()):
+            if start <= since:
+                spans.append((train, since - origin, until - origin))
                 break
             if start < until:
-                spans.append((train, (start if start > since else since) - origin, until - origin))
+                spans.append((train, start - origin, until - origin))
                 until = start
         spans.reverse()
         return spans

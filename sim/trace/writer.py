@@ -7,6 +7,9 @@ from typing import Any
 
 from sim.trace.events import Rows, schema, tabulate
 
+_BATCH = 20_000
+"""Rows that are gathered before they are written."""
+
 
 class TraceWriter:
     """A part is written under a name that Parquet readers skip, and renamed when it is whole."""
@@ -15,20 +18,17 @@ class TraceWriter:
         self._folder = folder
         self._partial = folder / "_trace.partial"
         self._writer: Any = None
+        self._groups: list[Rows] = []
+        self._rows, self._phase = 0, ""
 
     def write(self, groups: Sequence[Rows], phase: str) -> int:
-        """Returns the number of rows."""
-        import pyarrow.parquet as pq
-
-        if not groups:
-            return 0
-        if self._writer is None:
-            self._writer = pq.ParquetWriter(
-                self._partial, schema(), compression="zstd", write_page_checksum=True
-            )
-        table = tabulate(groups, phase)
-        self._writer.write_table(table)
-        return len(table)
+        """Returns the number of rows. A part lies within one phase."""
+        rows = sum(len(group.train.times) for group in groups)
+        self._groups += groups
+        self._rows, self._phase = self._rows + rows, phase
+        if self._rows >= _BATCH:
+            self._flush()
+        return rows
 
     def abandon(self) -> None:
         """Give up the part that is being written, as when the disk is full."""
@@ -41,7 +41,20 @@ class TraceWriter:
 
     def close_part(self, number: int) -> None:
         """End the part that began at the checkpoint of this number."""
+        self._flush()
         if self._writer is not None:
             self._writer.close()
             self._writer = None
             self._partial.replace(self._folder / f"{number:06}.parquet")
+
+    def _flush(self) -> None:
+        import pyarrow.parquet as pq
+
+        if not self._groups:
+            return
+        if self._writer is None:
+            self._writer = pq.ParquetWriter(
+                self._partial, schema(), compression="zstd", write_page_checksum=True
+            )
+        self._writer.write_table(tabulate(self._groups, self._phase))
+        self._groups, self._rows = [], 0
