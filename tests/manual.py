@@ -16,7 +16,7 @@ from sim.study.scenario import ScenarioFile
 from sim.study.schema import scenario_schema, wiring_schema
 from sim.trace.policy import TraceSettings
 from sim.wiring.graph import WiringFile
-from sim.wiring.paths import Derived
+from sim.wiring.rules import Check, Derived
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERATED = "<!-- Generated from the settings by `python -m tests.manual`. -->"
@@ -65,8 +65,8 @@ def scenario_page(catalogue):
                 shared.setdefault(tuple(row), []).append(name)
     yield from ("# Scenario reference", GENERATED)
     yield (
-        "Every key of a scenario file. `extends` names a scenario to start from. For completion and "
-        "checks in an editor, point it at [scenario.schema.json](scenario.schema.json), which "
+        "Every key of a scenario file. `extends` names a scenario to start from. For completion "
+        "and checks in an editor, point it at [scenario.schema.json](scenario.schema.json), which "
         "`neurosvm schema` also prints."
     )
     yield from ("## Top level", keys(ScenarioFile), "## `[model]`")
@@ -106,8 +106,13 @@ def wiring_page(catalogue):
         "Editors can use [wiring.schema.json](wiring.schema.json), from `neurosvm schema --wiring`."
     )
     yield from ("## Top level", keys(WiringFile), "## `[wires.NAME]`", keys(WireSettings))
-    yield from ("## A derived duration", keys(Derived), "## `[boxes.NAME]`")
-    yield "Each box has a `type` and a `region`, and may set any key of [`[model]`](scenario-reference.md#model) that its type follows."
+    yield from ("## A derived duration", keys(Derived), "## `[checks.NAME]`")
+    rows = [row for row in key_rows(Check) if "." not in row[0]]
+    yield from (table(["key", "default", "meaning"], rows), "## `[boxes.NAME]`")
+    yield (
+        "Each box has a `type` and a `region`, and may set any key of "
+        "[`[model]`](scenario-reference.md#model) that its type follows."
+    )
     for name, cls in catalogue.boxes.items():
         yield f"### `{name}`"
         yield first_paragraph(cls if cls.__doc__ else inspect.getmodule(cls))

@@ -52,7 +52,10 @@ def test_a_failed_expectation_is_status_1(command):
 def test_a_run_is_never_overwritten_unasked(command):
     command("run", *QUICK)
     command("run", *QUICK)
-    assert sorted(os.listdir("runs")) == ["three-patterns", "three-patterns-2"]
+    assert sorted(path.name for path in Path("runs").iterdir()) == [
+        "three-patterns",
+        "three-patterns-2",
+    ]
     first = Path("runs/three-patterns")
     before, _ = (first / "summary.json").read_bytes(), (first / "notes.txt").write_text("mine")
     status, _, error = command("run", *QUICK, "--out", str(first))
@@ -122,7 +125,8 @@ def test_it_runs_where_numba_can_cache_nothing(tmp_path):
         (marker.parent / "__pycache__").touch()
     (tmp_path / "home").touch()
     environment = os.environ | dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "home"))
-    code = "import sim; print(sim.__file__, sim.load('three-patterns').run().table('predictions')['score'][0])"
+    score = "sim.load('three-patterns').run().table('predictions')['score'][0]"
+    code = f"import sim; print(sim.__file__, {score})"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
     where, score = printed.decode().rsplit(maxsplit=1)
     assert Path(where).is_relative_to(tmp_path) and float(score) == pytest.approx(0.22)

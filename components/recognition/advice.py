@@ -10,6 +10,7 @@ import sim
 from components.recognition.metrics import Assessment
 from components.svm.capacity import largest_nu, round_down
 from components.svm.exact import MOST_UNBIASED, Problem, Solution
+from components.thalamus.om import OM
 
 CONVERGED = {True: 0.015, False: 0.03}
 """The objective gap that counts as converged, with and without a bias."""
@@ -25,27 +26,35 @@ def warnings(
 ) -> list[str]:
     said = []
     if lost := overall["lost_imprints"]:
-        said.append(f"{lost:,} imprints were lost: the order came when the stimulus was not held.")
+        count = "An imprint was" if lost == 1 else f"{lost:,} imprints were"
+        said.append(f"{count} lost: the order came when the stimulus was not held.")
     for name, metrics in by_phase.items():
-        if metrics.get("undecided"):
-            cause = "the memories have no weights" if not metrics["support_vectors"] else ""
-            cause = cause or "they were never held, or their evidence never reached HOBS"
-            said.append(f"In {name}, {metrics['undecided']:,} stimuli got no decision: {cause}.")
+        if undecided := metrics.get("undecided"):
+            count = "1 stimulus" if undecided == 1 else f"{undecided:,} stimuli"
+            cause = "the input was never held, or its evidence never reached HOBS"
+            cause = cause if metrics["support_vectors"] else "the memories have no weights"
+            said.append(f"In {name}, {count} got no decision: {cause}.")
     if overall["support_vectors"] and any(p.settings.do in ("sleep", "live") for p in phases):
         said += _convergence(found, overall)
-    agreement = overall["agreement"]
-    if (
-        not found.context.biased
-        and agreement is not None
-        and agreement < 0.95
-        and overall["bursts"]
-    ):
+    agreement, bursts = overall["agreement"], overall["bursts"]
+    if agreement is not None and agreement < 0.95 and bursts and _samples(found, bursts):
+        count = "1 burst" if bursts == 1 else f"{bursts:.3g} bursts"
         said.append(
-            f"Decisions added up {overall['bursts']:.3g} burst(s), and a burst samples only about "
-            f"ten memories, so only {agreement:.0%} match the exact SVM. More `bursts` and "
-            '`order = "tour"` under [model] sample them all.'
+            f"A decision took {count}, and a burst samples only about ten memories, so only "
+            f"{agreement:.0%} match the exact SVM. Under [model], more `bursts` and "
+            '`order = "tour"` take them all in.'
         )
     return said
+
+
+def _samples(found: Assessment, bursts: float) -> bool:
+    """Whether an oscillating memory shows a decision less than a whole round."""
+    for name, box in found.phase.circuit.boxes.items():
+        if isinstance(om := box.settings, OM.Settings):
+            whole = om.dwell * len(found.states[name]["store"])
+            if om.order == "random" or (bursts + 0.5) * om.stint < whole:
+                return True
+    return False
 
 
 def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:

@@ -58,7 +58,7 @@ def newborn(task: Task, circuit: sim.Circuit, parameters: Mapping[str, Any]) -> 
     """A machine that has learnt nothing. Its senses and its learning rate suit the task."""
     given = world(task.x, task.class_of, circuit)
     biased, kernel = is_biased(circuit), tuning.kernel_of(circuit, parameters)
-    scale = tuning.kernel_scale(kernel, task.x[task.train], biased)
+    scale = tuning.kernel_scale(kernel, task.x[task.train])
     for place, name in enumerate(boxes_of(circuit, Memory)):
         if biased:
             classes: tuple[int, ...] = (circuit.boxes[name].settings.holds,)

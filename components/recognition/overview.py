@@ -22,7 +22,7 @@ def overviews(
     if len(tests) > 1:
         tables.append(_tests({name: by_phase[name] for name in _some(tests)}))
     if shown := [i for i, phase in enumerate(predictions["phase"]) if phase not in tests]:
-        tables.append(_presented(predictions, shown[:_MOST_ROWS]))
+        tables.append(_presented(predictions, shown[:_MOST_ROWS], phases))
     if any(phase.settings.do != "present" for phase in phases):
         tables.append(_comparison(overall, biased))
     return tables
@@ -76,11 +76,24 @@ def _days(name: str, curve: Mapping[str, list[Any]]) -> sim.Overview:
     return sim.Overview(f"Days of {name}", [key.replace("_", " ") for key in forms], rows)
 
 
-def _presented(table: Mapping[str, list[Any]], places: list[int]) -> sim.Overview:
+def _presented(
+    table: Mapping[str, list[Any]], places: list[int], phases: Sequence[sim.PhaseOutcome]
+) -> sim.Overview:
+    names = {
+        (phase.name, stimulus.row): stimulus.name
+        for phase in phases
+        for stimulus in getattr(phase.settings, "stimuli", ())
+    }
+
+    def name(phase: str, row: int) -> str:
+        return ", ".join(filter(None, [names.get((phase, row)), f"row {row}"]))
+
     rows = [
         [
             table["phase"][i],
-            table["label"][i] if table["row"][i] is None else f"row {table['row'][i]}",
+            table["label"][i]
+            if table["row"][i] is None
+            else name(table["phase"][i], table["row"][i]),
             table["predicted"][i] or "no decision",
             _cell(table["score"][i], ".6g"),
             _time(table["latency"][i]),

@@ -54,7 +54,7 @@ def kernel_of(circuit: sim.Circuit, parameters: Mapping[str, Any]) -> KernelSett
     )
 
 
-def kernel_scale(kernel: KernelSettings, x: sim.Floats, biased: bool) -> float:
+def kernel_scale(kernel: KernelSettings, x: sim.Floats) -> float:
     """The mean of K(x, x) over some training rows."""
     x = x[:: -(-len(x) // _SAMPLE)]
     gram = kernel.gram(x, x)

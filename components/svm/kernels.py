@@ -34,7 +34,8 @@ class KernelSettings(sim.Settings):
                 left, right = left - right.mean(axis=0), right - right.mean(axis=0)
                 squares: sim.Floats = (left**2).sum(axis=1)[:, None] + (right**2).sum(axis=1)
                 squares -= 2 * left @ right.T
-                return np.exp(-float(self.gamma) * squares.clip(min=0), out=squares)
+                np.exp(-float(self.gamma) * squares.clip(min=0), out=squares)
+                return squares
             products = left @ right.T
             if self.kernel == "linear":
                 return products

@@ -1,6 +1,7 @@
 """`neurosvm list` and `neurosvm new`: the bundled scenarios and wirings."""
 
 import shlex
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,14 @@ def list_bundled() -> None:
 
     catalogue = Catalogue.gather()
     for title, files in ("scenario", catalogue.scenarios), ("wiring", catalogue.wirings):
-        names = sorted(files, key=lambda name: ("/" in name, name))
-        rows = [(name, read(files[name]).table.get("description", "")) for name in names]
+        rows, folders = [], defaultdict(list)
+        for name in sorted(files):
+            if "/" in name:
+                folder, _, inner = name.partition("/")
+                folders[folder].append(inner)
+            else:
+                rows.append((name, read(files[name]).table.get("description", "")))
+        rows += [(f"{folder}/", ", ".join(inner)) for folder, inner in folders.items()]
         display.table(f"{title.title()}s", [title, "description"], rows, numbers=False)
 
 

@@ -10,6 +10,8 @@ from sim.study.model import Overview
 def verdict(found: Mapping[str, Any]) -> str:
     """One `[[expect]]` as a sentence."""
     bounds = [f"{k.replace('_', ' ')} {found[k]:g}" for k in ("at_least", "at_most") if k in found]
+    if found.get("at_least") == found.get("at_most"):
+        bounds = [f"{found['at_least']:g}"]
     value = "has no value" if found["value"] is None else f"is {found['value']:.4g}"
     where = f" in {found['phase']}" if "phase" in found else ""
     outcome = "Passed" if found["passed"] else "FAILED"

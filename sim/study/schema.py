@@ -46,7 +46,7 @@ def wiring_schema(catalogue: Catalogue) -> Schema:
 def _file(settings: type[Settings], catalogue: Catalogue, more: Schema) -> Schema:
     """A box's other keys depend on its type, which may be inherited, so they are left open."""
     box = {"type": _TEXT | {"examples": sorted(catalogue.boxes)}, "region": _TEXT, "remove": _FLAG}
-    wire = _with(_of(WireSettings), {"remove": _FLAG}) | {"required": []}
+    wire: Schema = _with(_of(WireSettings), {"remove": _FLAG}) | {"required": []}
     tables = {
         "extends": _TEXT | {"description": "A bundled name or a path to start from."},
         "boxes": {"type": "object", "additionalProperties": {"type": "object", "properties": box}},
