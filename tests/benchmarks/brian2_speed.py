@@ -26,7 +26,7 @@ from components.preference.boxes.shelf import Shelf
 from components.preference.speech.cochlea import input_currents
 from components.preference.speech.layer import SIZE
 from components.preference.speech.listener import Listener
-from components.preference.speech.recordings import read_sound
+from components.preference.speech.sound import read_sound
 from components.preference.speech.synthetic import synthesise
 from sim.engine.simulation import Simulation
 

@@ -29,10 +29,14 @@ CASES = {
 }
 
 
+def protocol(folder, wiring, speaker, split):
+    train, test = (f"{folder}/[1-9]_{speaker}_{split or ''}[{t}].wav" for t in ("0-4", "5-9"))
+    return {"wiring": wiring, "data": {"train": train, "test": test}}
+
+
 def run(folder, case, speaker, split, seed):
     wiring, layer = CASES[case]
-    train, test = (f"{folder}/[1-9]_{speaker}_{split or ''}[{t}].wav" for t in ("0-4", "5-9"))
-    scenario = {"wiring": wiring, "seed": seed, "data": {"train": train, "test": test}}
+    scenario = protocol(folder, wiring, speaker, split) | {"seed": seed}
     scenario |= {"boxes": {"Layer": layer}, "trace": {"first": "0s", "samples": 0}}
     summary = sim.load(scenario).run().summary
     return [summary[metric] for metric in METRICS[wiring]]

@@ -35,6 +35,6 @@ class PreferenceAnalysis(SpikeReader):
             preference = readout.cluster_preference(counts, settings.threshold)
             self.assembly.send(vector(preference, Response(episode, counts, settings.threshold)))
         if self.windows.wires:
-            levels = readout.window_preference(spikes, 0, episode.duration, settings)
+            levels = readout.window_preference(spikes, episode.duration, settings)
             percept = Percept(episode.stimulus, levels.ravel(), episode.onset, episode.trial)
             self.windows.put(episode.stimulus, 0.0, percept)

@@ -2,12 +2,14 @@
 
 from typing import Any, Literal
 
+import numpy as np
+
 import sim
 
 from ..arrays import Floats
-from ..framework.columns import active
+from ..framework.columns import Columns, active
 from ..framework.preferences import next_corner
-from ..networks.assembly import Assemblies, AssemblyLayout, connect_assemblies, read_assemblies
+from ..networks.assembly import Assemblies, AssemblyLayout, connect_assemblies
 from ..networks.neurons import Spikes, Synapses
 from .cued import CuedNetwork, IntervalReader, Intervals
 from .signals import Episode
@@ -38,16 +40,18 @@ class AssemblyReader(IntervalReader):
         self.named: dict[str, float] = {}
 
     def interpret(self, spikes: Spikes, start: int, end: int) -> tuple[Floats, dict[str, float]]:
-        recall = read_assemblies(self.settings, spikes, start, end)
-        if self.settings.columns == "gates":
-            preference, corner = recall.gates, next_corner(recall.gates)
-        else:
-            preference, corner = recall.populations, active(recall.populations)
+        size, column = self.settings.size, self.settings.column
+        columns = Columns(np.arange(size) // column)
+        populations = columns.population_preference(*spikes, (start, end))
+        preference, corner = populations, active(populations)
+        if self.settings.columns == "gates":  # A gate fires with half of its neurons.
+            preference = columns.gate_preference(*spikes, (start, end), (column + 1) // 2)
+            corner = next_corner(preference)
         assemblies = self.settings.assemblies.items()
         self.named = {
             name: float(preference[own].mean()) for name, own in assemblies if corner[own].all()
         }
-        shares = 2 * recall.populations - 1
+        shares = 2 * populations - 1
         return preference, {name: float(shares[own].mean()) for name, own in assemblies}
 
     def conclude(self, episode: Episode) -> dict[str, float]:

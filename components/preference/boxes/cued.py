@@ -1,6 +1,5 @@
 """What cell assemblies and synfire chains share: their cues, their network and their reading."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
@@ -8,22 +7,11 @@ from pydantic import Field
 import sim
 from components.world.signals import SCENE
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..networks.neurons import Currents, Spikes, Synapses
-from ..networks.volleys import PULSE, Volley, volley
+from ..networks.volleys import PULSE, Volley
 from .signals import CURRENTS, EPISODE, PREFERENCE, VERDICT, Episode, Verdict, vector
 from .spiking import SpikeReader, SpikingLayer
-
-
-@sim.plain
-@dataclass(frozen=True, eq=False)
-class Aim:
-    """A volley into a share of some neurons, which starts `at` a time in its trial."""
-
-    members: Ints
-    share: float
-    spread: int
-    at: int
 
 
 class Stimulator(sim.Box):
@@ -34,17 +22,14 @@ class Stimulator(sim.Box):
     episode = sim.Output(EPISODE)
 
     def start(self) -> None:
-        self.stimuli: list[tuple[list[Aim], int]] = []
+        self.stimuli: list[tuple[list[Volley], int]] = []
         """The volleys of each kind of trial, and its length."""
 
     def react(self) -> None:
         for entry in self.scene.arrived:
             for showing in entry.tag:
-                aims, length = self.stimuli[showing.stimulus]
-                pulses = Currents()
-                for aim in aims:
-                    cue = Volley.model_construct(share=aim.share, spread=aim.spread)
-                    pulses += volley(cue, aim.members, aim.at, self.random)
+                volleys, length = self.stimuli[showing.stimulus]
+                pulses = sum((volley.pulses(self.random) for volley in volleys), Currents())
                 pulses = pulses[pulses.times < length]
                 Episode(showing.stimulus, showing.trial, self.now, length).announce(self.episode)
                 self.currents.send(sim.Train(pulses.times, pulses.units, pulses.amplitudes, PULSE))

@@ -6,7 +6,7 @@ import sim
 from components.world.signals import SCENE
 
 from ..speech import cochlea
-from ..speech.recordings import sound_length
+from ..speech.sound import sound_length
 from .shelf import Shelf
 from .signals import CURRENTS, EPISODE, POWER, SOUND, Episode, Utterance
 

@@ -6,9 +6,9 @@ import sim
 
 from ..arrays import Floats, Ints
 from ..speech.cochlea import CHANNELS
+from ..speech.matching import best_word, matching_words, relative_rates
 from ..speech.readout import cluster_preference
 from ..speech.references import Derivation, derive_references
-from ..speech.scores import best_word, matching_words, relative_rates
 from .signals import ASSEMBLY, LESSON, VERDICT, Lesson, Response, Verdict
 
 

@@ -21,6 +21,9 @@ class PulsedLayer(SpikingLayer):
         tail: sim.Duration = Field(
             100 * sim.MS, le=10 * sim.SECOND, description="How long it runs on after a word."
         )
+        linger: sim.Duration = Field(
+            0, le=10 * sim.SECOND, description="How much longer, for watching it die down."
+        )
 
     settings: Settings
     lessons = sim.Input(LESSON, required=False)
@@ -33,7 +36,7 @@ class PulsedLayer(SpikingLayer):
         return self.synapses
 
     def tail(self) -> int:
-        return self.settings.tail
+        return self.settings.tail + self.settings.linger
 
     def react(self) -> None:
         for entry in self.lessons.arrived:

@@ -12,8 +12,8 @@ from ..boxes.hobs import TrialHOBS, Turn
 from ..boxes.matcher import Matcher
 from ..boxes.shelf import Shelf
 from ..boxes.signals import Lesson
-from ..speech.recordings import sound_length
 from ..speech.scores import reference_table, score, score_table
+from ..speech.sound import sound_length
 from . import speech_figures
 from .corpus import SECTIONS, Corpus, load_corpus
 from .trials import (

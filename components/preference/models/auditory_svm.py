@@ -26,7 +26,7 @@ from ..boxes.shelf import Shelf
 from ..speech.layer import connect
 from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
-from ..speech.recordings import sound_length
+from ..speech.sound import sound_length
 from . import speech_figures
 from .control import beside_the_control, control_accuracy
 from .corpus import SECTIONS, Corpus, load_corpus
@@ -88,7 +88,7 @@ class AuditorySVM(sim.Model):
         for recording in corpus.recordings:
             events = listener.hear(recording.sound)
             spikes = listener.respond(events, synapses)
-            levels.append(window_preference(spikes, 0, events.duration, listener.readout).ravel())
+            levels.append(window_preference(spikes, events.duration, listener.readout).ravel())
             control.append(event_preference(events).ravel())
             longest = max(longest, sound_length(recording.sound) + events.duration)
         _allow_time(request, longest + listener.readout.after)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,13 @@ import sim
 from components.data.split import draw
 
 from ..arrays import Ints
-from ..speech.recordings import Recording, find_recordings, read_sound
+from ..speech.recordings import Recording, find_recordings
+from ..speech.sound import read_sound, seconds_in
 from ..speech.synthetic import synthetic_words
 from .trials import Table
 
 SYNTHETIC = "builtin:vowels"
-MOST_RECORDINGS = 5_000
+MOST_RECORDINGS, MOST_MINUTES = 5_000, 90
 _TAKES = 10
 
 
@@ -140,9 +142,7 @@ def _gather(places: list[str], folder: Path, key: str) -> dict[tuple[str, str], 
         if place.startswith("builtin:"):
             raise sim.InputError(f'the one builtin set is "{SYNTHETIC}". Name it alone.', key)
         words |= find_recordings(place, folder, key)
-    if len(words) > MOST_RECORDINGS:
-        problem = f"it has {len(words):,} recordings, and the limit is {MOST_RECORDINGS:,}."
-        raise sim.InputError(f"{problem} Narrow it with a glob.", key)
+    _within_limits(words, key)
     paths: dict[tuple[str, str], Path] = {}
     for path, word in words.items():
         if not word.strip():
@@ -152,6 +152,16 @@ def _gather(places: list[str], folder: Path, key: str) -> dict[tuple[str, str], 
             name = f"{len(paths)}-{name}"
         paths[word, name] = path
     return dict(sorted(paths.items()))
+
+
+def _within_limits(paths: Collection[Path], key: str) -> None:
+    if len(paths) > MOST_RECORDINGS:
+        problem = f"it has {len(paths):,} recordings, and the limit is {MOST_RECORDINGS:,}."
+    elif (minutes := sum(seconds_in(path, key) for path in paths) / 60) > MOST_MINUTES:
+        problem = f"it has {minutes:,.1f} minutes of sound, and the limit is {MOST_MINUTES}."
+    else:
+        return
+    raise sim.InputError(f"{problem} Narrow it with a glob.", key)
 
 
 def _describe(corpus: Corpus) -> list[str]:

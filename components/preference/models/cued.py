@@ -11,7 +11,7 @@ import sim
 
 from ..boxes.assemblies import AssemblyNetwork, AssemblyReader
 from ..boxes.chains import ChainNetwork, ChainReader
-from ..boxes.cued import Aim, Stimulator
+from ..boxes.cued import Stimulator
 from ..boxes.hobs import TrialHOBS, Turn
 from ..networks.volleys import Volley
 from . import cued_figures
@@ -36,10 +36,12 @@ METRICS = {
 COMPARED = {"Results": {"recall": ".1%", "precision": ".1%", "accuracy": ".1%", "lasted": "time"}}
 
 
-class Cue(Volley):
+class Cue(sim.Settings):
     """One volley of a `cue` phase."""
 
     name: str = Field(description="The assembly, chain or pool that it reaches.")
+    share: float = Field(1.0, ge=0, le=1, description="The share of the neurons that are cued.")
+    spread: sim.Duration = Field(0, description="Standard deviation of their times.")
     at: sim.Duration = Field(0, description="When it starts, from the start of the trial.")
 
 
@@ -89,7 +91,7 @@ class Cued(sim.Model):
             if getattr(layout, key) != getattr(reading, key):
                 problem = f"{network} and {reader} differ in it. Set it for both, as model.{key}."
                 raise sim.InputError(problem, f"boxes.{network}.{key}")
-        stimuli: list[tuple[list[Aim], int]] = []
+        stimuli: list[tuple[list[Volley], int]] = []
         cues = []
         for key, phase in request.phases.values():
             if phase.length < reading.interval:
@@ -139,11 +141,11 @@ class Synfire(Cued):
         return Named(list(layout.chains), layout.pools)
 
 
-def _aim(cue: Cue, phase: CuePhase, layout: Any, key: str) -> Aim:
+def _aim(cue: Cue, phase: CuePhase, layout: Any, key: str) -> Volley:
     if cue.at >= phase.length:
         raise sim.InputError("the trial is over by then. Make `for` longer.", f"{key}.at")
     try:
-        return Aim(layout.members(cue.name), cue.share, cue.spread, cue.at)
+        return Volley(layout.members(cue.name), cue.share, cue.spread, cue.at)
     except sim.InputError as error:
         raise sim.InputError(error.problem, f"{key}.name") from None
 

@@ -71,6 +71,7 @@ def draw_machine(graph: nx.MultiDiGraph) -> str:
         place = f'cx="{at.real:.1f}" cy="{at.imag:.1f}" fill="white" stroke="{sim.PALETTE[0]}"'
         parts += [*(f'<circle {place} r="{r}"/>' for r in rings), _text(at, state)]
     half = radius + _MARGIN
+    parts.insert(0, f'<rect x="{-half}" y="{-half}" width="100%" height="100%" fill="white"/>')
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-half} {-half} {2 * half} {2 * half}" '
         f'width="{2 * half}" height="{2 * half}" font-family="Helvetica, Arial, Liberation Sans, '

@@ -4,7 +4,6 @@ Neurons that share an assembly excite each other and all others inhibit each oth
 enough part of an assembly ignites the rest, and the whole then fires again after every delay.
 """
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -12,9 +11,8 @@ from pydantic import Field, model_validator
 
 import sim
 
-from ..arrays import Floats, Ints
-from ..framework.columns import Columns
-from .neurons import Spikes, Synapses
+from ..arrays import Ints
+from .neurons import Synapses
 from .volleys import CuedNeurons
 
 
@@ -48,11 +46,6 @@ class AssemblyLayout(sim.Settings):
             raise sim.InputError(f'no assembly is "{name}". {sim.suggest(name, self.assemblies)}')
         return np.flatnonzero(np.isin(np.arange(self.size) // self.column, self.assemblies[name]))
 
-    def references(self) -> dict[str, Floats]:
-        """The corner that stands for each assembly."""
-        every = np.arange(self.size // self.column)
-        return {name: np.isin(every, own).astype(float) for name, own in self.assemblies.items()}
-
 
 class Assemblies(AssemblyLayout, CuedNeurons):
     """The assemblies' neurons and links."""
@@ -78,18 +71,3 @@ def connect_assemblies(network: Assemblies, random: np.random.Generator) -> Syna
     weights *= (random.random(weights.shape) < network.p_link) * network.excitation / network.p_link
     np.fill_diagonal(weights, 0)
     return Synapses(np.eye(network.size, dtype=bool), weights.astype(np.float32))
-
-
-@dataclass(frozen=True)
-class Recall:
-    """The columns in one interval, read in both of the paper's ways."""
-
-    gates: Floats
-    populations: Floats
-
-
-def read_assemblies(network: AssemblyLayout, spikes: Spikes, start: int, end: int) -> Recall:
-    """Columns as gates, which fire with half of their neurons, and as populations."""
-    columns = Columns(np.arange(network.size) // network.column)
-    gates = columns.gate_preference(*spikes, (start, end), (network.column + 1) // 2)
-    return Recall(gates, columns.population_preference(*spikes, (start, end)))

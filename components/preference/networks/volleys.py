@@ -1,5 +1,6 @@
 """Volleys: one spike from each of some neurons, at about one time."""
 
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
@@ -7,7 +8,7 @@ from pydantic import Field
 
 import sim
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from .neurons import Currents, Neurons
 
 PULSE = float(sim.MS)
@@ -22,23 +23,20 @@ class CuedNeurons(Neurons):
     )
 
 
-class Volley(sim.Settings):
-    """A cue given to part of an assembly or a pool."""
+@sim.plain
+@dataclass(frozen=True, eq=False)
+class Volley:
+    """A cue to a `share` of some neurons, which starts `at` a time in its trial."""
 
-    share: float = Field(
-        default=1.0, ge=0, le=1, description="The share of the neurons that are cued."
-    )
-    spread: sim.Duration = Field(default=0, description="Standard deviation of their times.")
+    members: Ints
+    share: float = 1.0
+    spread: int = 0
+    at: int = 0
 
-
-def volley(cue: Volley, members: Ints, start: int, random: np.random.Generator) -> Currents:
-    """Pulses for a random share of the members, at the quantiles of a Gaussian, from `start` on."""
-    cells = random.permutation(members)[: round(cue.share * len(members))]
-    quantiles = np.array([NormalDist().inv_cdf((n + 0.5) / len(cells)) for n in range(len(cells))])
-    times = start + (cue.spread * (quantiles - quantiles.min(initial=0))).astype(np.int64)
-    return pulses(times, cells, np.ones(len(cells)))
-
-
-def pulses(times: Ints, cells: Ints, amplitudes: Floats) -> Currents:
-    """Currents that are over in about a millisecond."""
-    return Currents(times, cells, amplitudes, np.full(len(times), PULSE))
+    def pulses(self, random: np.random.Generator) -> Currents:
+        """Brief currents into neurons drawn at random, timed at the quantiles of a Gaussian."""
+        size = round(self.share * len(self.members))
+        quantiles = np.array([NormalDist().inv_cdf((n + 0.5) / size) for n in range(size)])
+        times = self.at + (self.spread * (quantiles - quantiles.min(initial=0))).astype(np.int64)
+        cells = random.permutation(self.members)[:size]
+        return Currents(times, cells, np.ones(size), np.full(size, PULSE))

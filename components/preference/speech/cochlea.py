@@ -11,7 +11,7 @@ import sim
 
 from ..arrays import Floats, Ints
 from ..networks.neurons import Currents
-from .recordings import RATE
+from .sound import RATE
 
 CHANNELS = 20
 EVENTS = ("onset", "peak", "offset")

@@ -52,11 +52,9 @@ def cluster_preference(counts: Ints, threshold: float) -> Floats:
     return activity
 
 
-def window_preference(spikes: Spikes, start: int, end: int, readout: Readout) -> Floats:
+def window_preference(spikes: Spikes, end: int, readout: Readout) -> Floats:
     """A level for each equal window of the response: its 60 columns' counts, at unit length."""
-    edges = (
-        start + (end + readout.after - start) * np.arange(readout.windows + 1) // readout.windows
-    )
+    edges = (end + readout.after) * np.arange(readout.windows + 1) // readout.windows
     parts = np.split(spikes.cells // COLUMN, np.searchsorted(spikes.times, edges, "right"))
     counts = np.array([np.bincount(part, minlength=UNITS) for part in parts[1:-1]])
     levels = counts**readout.contrast

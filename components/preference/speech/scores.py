@@ -1,35 +1,13 @@
-"""Matching utterances against the references, and the paper's two tables (section 4.4)."""
+"""The paper's two tables: the references, and recall and precision (section 4.4)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..arrays import Floats
-from ..framework.preferences import UNEXAMINED, closeness, matches, next_corner
+from ..framework.preferences import UNEXAMINED
 
 TOTAL = "Total"
 MARKS = {0.0: "0", UNEXAMINED: "½", 1.0: "1"}
-
-
-def matching_words(preference: Floats, references: Mapping[str, Floats]) -> list[str]:
-    """Every word whose reference matches: none, one or several."""
-    return [word for word, reference in references.items() if matches(preference, reference)]
-
-
-def best_word(preference: Floats, typical: Mapping[str, Floats]) -> tuple[str, float]:
-    """One answer, which the paper does not give: the word of the closest mean rates, and how close.
-
-    Corners would not do: one spike more can flip a cluster, and many utterances match no word.
-    """
-    rates = relative_rates(preference)
-    near = {word: closeness(rates, mean) for word, mean in typical.items()}
-    return max(near.items(), key=lambda pair: pair[1])
-
-
-def relative_rates(preference: Floats) -> Floats:
-    """p/P, which is the activity of section 4.3 without its step at the threshold."""
-    return 2 * preference - next_corner(preference)
 
 
 @dataclass(frozen=True)

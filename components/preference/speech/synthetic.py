@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats
-from .recordings import RATE, Recording
+from .recordings import Recording
+from .sound import RATE
 
 _FORMANTS = {"a": (750, 1200, 2600), "i": (280, 2300, 3100), "u": (320, 750, 2300)}
 _FORMANTS |= {"e": (500, 1800, 2500), "o": (480, 880, 2700)}

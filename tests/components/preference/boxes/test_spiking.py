@@ -3,7 +3,7 @@ import pytest
 
 import sim
 from components.preference.speech.listener import Listener
-from components.preference.speech.recordings import read_recordings
+from components.preference.speech.sound import read_sound
 from tests.helpers import EVERYTHING, assert_same_events, events, run
 
 VOLLEYS = [{"name": "greeting", "spread": "3ms"}, {"name": "rhythm", "at": "21.3ms", "share": 0.8}]
@@ -29,12 +29,12 @@ def test_the_learning_layer_is_the_same_in_both_detail_modes(tmp_path, record):
     assert np.array_equal(*(each.states()["Layer"]["synapses"].weights for each in (one, other)))
 
 
-def test_the_spikes_on_the_wire_are_those_of_one_unbroken_integration(words):
+def test_the_spikes_on_the_wire_are_those_of_one_unbroken_integration(words, tmp_path):
     table = {"wiring": "auditory", "data": words, "phase": [{"do": "test"}], "trace": EVERYTHING}
     finished, listener = run(table), Listener()
     layer, heard = finished.states()["Layer"], events(finished)
     expected = listener.respond(
-        listener.hear(read_recordings(words["test"])[-1].sound), layer["synapses"]
+        listener.hear(read_sound(tmp_path / "test/u/new.flac")), layer["synapses"]
     )
     last = heard[(heard.wire == "spikes") & (heard.time > layer["began"])]
     assert len(last) > 1000

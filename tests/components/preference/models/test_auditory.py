@@ -1,7 +1,13 @@
+from itertools import product
+
 import numpy as np
 import pytest
+import soundfile
+from scipy.signal import resample
 
 import sim
+from components.preference.speech.synthetic import synthetic_words
+from tests.benchmarks.spoken_digits import protocol
 from tests.helpers import rows_of, run
 
 
@@ -57,3 +63,29 @@ def test_a_test_before_any_references_is_explained(words):
     summary = run({"wiring": "auditory", "data": words, "phase": [{"do": "test"}]}).summary
     assert (summary["recall"], summary["precision"]) == (0, None)
     assert "derive" in summary["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "rate", "subtype", "channels"),
+    [
+        ("wav", 8000, "PCM_U8", 1),
+        ("wav", 11025, "PCM_32", 2),
+        ("wav", 44100, "FLOAT", 2),
+        ("flac", 16000, "PCM_S8", 1),
+        ("flac", 96000, "PCM_24", 2),
+    ],
+)
+def test_every_format_gives_the_same_word(tmp_path, suffix, rate, subtype, channels):
+    for recording in synthetic_words(1, sim.stream(1, "formats")):
+        late = np.pad(recording.sound, (2345, 100))
+        sound = np.tile(resample(late, len(late) * rate // 8000)[:, None], channels)
+        soundfile.write(tmp_path / f"{recording.word}.{suffix}", sound, rate, subtype)
+    data, phases = {"train": "builtin:vowels", "test": tmp_path}, [{"do": "derive"}, {"do": "test"}]
+    assert run({"wiring": "auditory", "data": data, "phase": phases}).summary["accuracy"] == 1
+
+
+def test_spoken_digits_under_the_papers_protocol(shared):
+    splits = product(("jackson", "nicolas", "theo"), range(5))
+    summaries = [run(protocol(shared / "speech", "auditory", *each)).summary for each in splits]
+    for metric in "recall", "precision":
+        assert np.mean([summary[metric] for summary in summaries]) >= 0.68

@@ -1,12 +1,12 @@
 import numpy as np
 import soundfile
 
+from tests.benchmarks.spoken_digits import protocol
 from tests.helpers import run
 
 
 def test_spoken_digits_are_learnt_with_only_a_wiring_and_data(shared):
-    train, test = (f"{shared}/speech/[1-9]_theo_[{takes}].wav" for takes in ("0-4", "5-9"))
-    summary = run({"wiring": "auditory-svm", "data": {"train": train, "test": test}}).summary
+    summary = run(protocol(shared / "speech", "auditory-svm", "theo", 0)).summary
     assert min(summary[key] for key in ("accuracy", "agreement", "control_accuracy")) >= 0.9
     assert (summary["stored"], summary["warnings"]) == (45, [])
 

@@ -1,4 +1,8 @@
+import shutil
+
+import numpy as np
 import pytest
+import soundfile
 
 import sim
 from tests.helpers import rows_of, run
@@ -53,3 +57,11 @@ def test_bad_data_is_named(words, tmp_path):
     (tmp_path / "test" / "a" / "nothing.wav").touch()
     with pytest.raises(sim.InputError, match=r'data.test: .*nothing.wav" is empty'):
         corpus(**words)
+
+
+def test_too_much_sound_is_refused_by_its_headers(tmp_path):
+    soundfile.write(tmp_path / "a_0.flac", np.zeros(30 * 8000), 8000)
+    for take in range(180):
+        shutil.copy(tmp_path / "a_0.flac", tmp_path / f"b_{take}.flac")
+    with pytest.raises(sim.InputError, match=r"90\.5 minutes of sound, and the limit is 90"):
+        corpus(train=tmp_path)

@@ -6,16 +6,17 @@ import sim
 from components.preference.networks import synfire_machine as reading
 from components.preference.networks.neurons import Activity, Currents, advance
 from components.preference.networks.synfire import Chains, connect_chains
-from components.preference.networks.volleys import Volley, volley
+from components.preference.networks.volleys import Volley
 
 CHAINS = Chains()
 END = 150 * sim.MS
 
 
-def run(starts, seed=1, chains=CHAINS, **cue):
+def run(starts, seed=1, chains=CHAINS, share=1.0, spread=0):
     random, currents = sim.stream(seed, "chains"), Currents()
     for name, start in starts.items():
-        currents += volley(Volley(**cue), chains.members(name), start * sim.MS, random)
+        volley = Volley(chains.members(name), share, spread * sim.MS, start * sim.MS)
+        currents += volley.pulses(random)
     rested = Activity.at_rest(chains, chains.size)
     _, spikes = advance(chains, connect_chains(chains, random), rested, currents, END)
     intervals = pairwise(range(0, END + 1, chains.delay))
@@ -28,11 +29,11 @@ def run(starts, seed=1, chains=CHAINS, **cue):
 @pytest.mark.parametrize(
     ("share", "spread", "survives"),
     [
-        (0.6, "0ms", True),
-        (0.3, "0ms", False),
-        (1.0, "6ms", True),
-        (0.6, "6ms", False),
-        (1.0, "14ms", False),
+        (0.6, 0, True),
+        (0.3, 0, False),
+        (1.0, 6, True),
+        (0.6, 6, False),
+        (1.0, 14, False),
     ],
 )
 def test_a_volley_survives_or_dies_with_its_size_and_spread(share, spread, survives, seed):

@@ -20,5 +20,5 @@ def test_spikes_are_counted_in_their_windows():
     spikes = Spikes(np.array([50, 60, 200, 201, 400, 401]) * sim.MS, np.array([0, 0, 8, 24, 24, 0]))
     settings = readout.Readout(windows=2, contrast=2.0)
     assert readout.cluster_counts(spikes, 300 * sim.MS, settings)[:2].tolist() == [0, 2]
-    levels = readout.window_preference(spikes, 0, 300 * sim.MS, settings)
+    levels = readout.window_preference(spikes, 300 * sim.MS, settings)
     assert levels[:, :4] == pytest.approx(np.array([[4, 1, 0, 0] / np.sqrt(17), [0, 0, 0, 1]]))

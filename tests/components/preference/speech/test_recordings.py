@@ -1,17 +1,7 @@
-import numpy as np
 import pytest
-import soundfile
 
 import sim
-from components.preference.speech.recordings import find_recordings, read_sound
-
-TONE = 0.5 * np.cos(np.arange(4000) / 3)
-
-
-def write(path, sound=TONE, rate=8000, **how):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    soundfile.write(path, sound, rate, **how)
-    return path
+from components.preference.speech.recordings import find_recordings
 
 
 @pytest.mark.parametrize(
@@ -26,11 +16,9 @@ def write(path, sound=TONE, rate=8000, **how):
         ("sorted [2]/g*", ["go"]),
     ],
 )
-def test_words_come_from_sub_folders_or_names(tmp_path, where, words):
-    for name in ("flat/yes_1.wav", "flat/no.WAV", "flat/._no.wav"):
-        write(tmp_path / name)
-    for name in ("go/take_1.wav", "stop/take_1.flac"):
-        write(tmp_path / "sorted [2]" / name)
+def test_words_come_from_sub_folders_or_names(tmp_path, record, where, words):
+    record("a", "flat/yes_1.wav", "flat/no.WAV", "flat/._no.wav")
+    record("a", "sorted [2]/go/take_1.wav", "sorted [2]/stop/take_1.flac")
     (tmp_path / "flat/notes.txt").touch()
     assert list(find_recordings(where, tmp_path).values()) == words
     assert list(find_recordings(tmp_path / where).values()) == words
@@ -39,46 +27,3 @@ def test_words_come_from_sub_folders_or_names(tmp_path, where, words):
 def test_finding_nothing_is_an_error(tmp_path):
     with pytest.raises(sim.InputError, match=r'data\.train: "none/\*" holds no WAV'):
         find_recordings("none/*", tmp_path, "data.train")
-
-
-def test_channels_of_opposite_sign_do_not_cancel(tmp_path):
-    path = write(tmp_path / "a.wav", np.column_stack([TONE, -TONE]))
-    assert np.abs(read_sound(path)) == pytest.approx(np.abs(TONE), abs=1e-4)
-
-
-def test_a_wav_file_from_a_pipe_is_not_taken_for_truncated(tmp_path):
-    path = write(tmp_path / "a.wav")
-    whole = path.read_bytes()
-    path.write_bytes(whole[:4] + b"\xff" * 4 + whole[8:40] + b"\xff" * 4 + whole[44:])
-    assert len(read_sound(path)) == len(TONE)
-
-
-@pytest.mark.parametrize("name", ["a.wav", "a.flac"])
-@pytest.mark.parametrize(("share", "problem"), [(0, "empty"), (0.003, "truncated"), (0.6, "trunc")])
-def test_a_cut_file_is_named(tmp_path, name, share, problem):
-    path = write(tmp_path / name)
-    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
-    with pytest.raises(sim.InputError, match=f'{name}" is {problem}'):
-        read_sound(path)
-
-
-@pytest.mark.parametrize(
-    ("sound", "rate", "problem"),
-    [
-        (TONE[:0], 8000, "is empty"),
-        (0 * TONE + 0.1, 8000, "is silent"),
-        (np.tile(TONE, 61), 8000, "limit of 30 s"),
-        (TONE, 4000, "4000 Hz"),
-        (TONE * np.nan, 8000, "not numbers"),
-    ],
-)
-def test_an_unusable_sound_is_named(tmp_path, sound, rate, problem):
-    with pytest.raises(sim.InputError, match=f'a.wav" .*{problem}'):
-        read_sound(write(tmp_path / "a.wav", sound, rate, subtype="FLOAT"))
-
-
-@pytest.mark.parametrize("rate", [8000, 44100])
-def test_digital_silence_changes_no_sample(tmp_path, rate):
-    soundfile.write(tmp_path / "bare.wav", TONE, rate)
-    soundfile.write(tmp_path / "padded.wav", np.pad(TONE, (1234, 77)), rate)
-    assert np.array_equal(read_sound(tmp_path / "bare.wav"), read_sound(tmp_path / "padded.wav"))

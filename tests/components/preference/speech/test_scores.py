@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from components.preference.speech import scores
+from components.preference.speech import matching, scores
 from components.preference.speech.readout import cluster_preference
 
 
@@ -15,17 +15,8 @@ def test_totals_are_pooled_as_in_table_2():
         for found in matched[:count]:
             found.append(str(word))
     *rows, total = scores.score_table({"test": (spoken, matched)})
-    assert [round(row["test precision"], 2) for row in rows] == [
-        1,
-        1,
-        0.83,
-        0.6,
-        1,
-        0.75,
-        1,
-        1,
-        0.67,
-    ]
+    printed = [1, 1, 0.83, 0.6, 1, 0.75, 1, 1, 0.67]
+    assert [round(row["test precision"], 2) for row in rows] == printed
     assert total == {"word": "Total", "test recall": 0.8, "test precision": pytest.approx(36 / 42)}
 
 
@@ -37,8 +28,8 @@ def test_table_1_lets_one_output_match_two_words(shared):
     _, *rows = csv.reader((shared / "wermter-panchev-table1.csv").read_text().splitlines())
     table = {word: np.array(values, float) for word, *values in rows}
     both = np.floor(np.where(table["two"] == 0.5, table["three"], table["two"]))
-    assert scores.matching_words(both, table) == ["two", "three"]
-    assert scores.matching_words(np.ones(20), table) == []
+    assert matching.matching_words(both, table) == ["two", "three"]
+    assert matching.matching_words(np.ones(20), table) == []
     assert scores.reference_table(table)[0]["15"] == "½"
 
 
@@ -46,5 +37,5 @@ def test_the_one_answer_does_not_jump_at_the_threshold():
     typical = {"low": np.array([1, 0.45]), "high": np.array([1, 0.9])}
     for count in 200, 201:
         preference = cluster_preference(np.array([400, count]), 200)
-        assert scores.relative_rates(preference) == pytest.approx([1, count / 400])
-        assert scores.best_word(preference, typical)[0] == "low"
+        assert matching.relative_rates(preference) == pytest.approx([1, count / 400])
+        assert matching.best_word(preference, typical)[0] == "low"

@@ -1,0 +1,89 @@
+"""Reading a WAV or FLAC file as one channel at one rate, or saying what is wrong with it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import sim
+
+from ..arrays import Floats
+
+RATE = 8000
+"""Samples per second of every sound once it is read. The channels end at half of this."""
+HIGHEST_RATE = 192_000
+LONGEST_SECONDS = 30
+_SILENCE = 1e-4  # Of full scale, from trough to crest: the dither of a 16-bit recording.
+_STREAMED = 0x7F00_0000  # A WAV file written to a pipe claims about 2 or 4 GB.
+_EMPTY = "is empty. Record it again or remove it."
+
+
+def sound_length(sound: Floats) -> int:
+    """In nanoseconds."""
+    return len(sound) * (sim.SECOND // RATE)
+
+
+def seconds_in(path: Path, key: str = "") -> float:
+    """A file's length by its header, which is quick to read."""
+    with _opened(path, key) as file:
+        return float(file.frames / file.samplerate)
+
+
+def read_sound(path: Path, key: str = "") -> Floats:
+    """The loudest channel of a file, at `RATE`. Adding channels could cancel them."""
+    with _opened(path, key) as file:
+        samples, rate = _samples(file), file.samplerate
+    # Without its digital silence, a sound is the same to the sample however it was padded.
+    sound: Floats = np.trim_zeros(samples[:, samples.var(axis=0).argmax()])
+    return sound if rate == RATE else _resample(sound, rate)
+
+
+@contextmanager
+def _opened(path: Path, key: str) -> Iterator[Any]:
+    """A file whose header is within the limits. Any trouble with it is told under its name."""
+    import soundfile
+
+    try:
+        if not path.stat().st_size:
+            raise ValueError(_EMPTY)
+        with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
+            if not RATE <= (rate := file.samplerate) <= HIGHEST_RATE:
+                raise ValueError(f"is sampled at {rate} Hz. Use {RATE} to {HIGHEST_RATE} Hz.")
+            if file.frames > LONGEST_SECONDS * rate:
+                raise ValueError(f"is over the limit of {LONGEST_SECONDS} s. Cut it to one word.")
+            yield file
+        return
+    except soundfile.LibsndfileError:
+        problem = "is truncated, or is not WAV or FLAC. Copy or export it again."
+    except OSError as error:
+        problem = f"cannot be read: {error.strerror}."
+    except ValueError as error:
+        problem = str(error)
+    raise sim.InputError(f'"{path}" {problem}', key)
+
+
+def _samples(file: Any) -> Floats:
+    samples: Floats = file.read(always_2d=True)
+    # libsndfile reads what there is of a short WAV file, and only its log tells.
+    claim = re.search(r"^data : (\d+) \(should be (\d+)\)", file.extra_info, re.MULTILINE)
+    if len(samples) < file.frames or (claim and int(claim[2]) < int(claim[1]) < _STREAMED):
+        raise ValueError("is truncated: it ends before its header says. Copy or export it again.")
+    if not len(samples):
+        raise ValueError(_EMPTY)
+    if not np.isfinite(samples).all():
+        raise ValueError("holds samples that are not numbers. Export it again.")
+    if np.ptp(samples, axis=0).max() < _SILENCE:
+        raise ValueError("is silent. Record it again or remove it.")
+    return samples
+
+
+def _resample(sound: Floats, rate: int) -> Floats:
+    """Cut the spectrum off sharply. A short filter would dull the top channel."""
+    # The transform is circular, so whole seconds of padding keep the end away from the start.
+    seconds = len(sound) // rate + 2
+    spectrum = np.fft.rfft(sound - sound[0], seconds * rate)
+    resampled = np.fft.irfft(spectrum, seconds * RATE) * RATE / rate
+    return resampled[: len(sound) * RATE // rate + 1] + float(sound[0])
