@@ -1,16 +1,15 @@
 """The model family "svm": the scenarios that every support vector wiring can run."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sim
 from components.recognition.build import build
-from components.recognition.explain_decision import explain_decision
-from components.recognition.explain_weight import explain_weight
 from components.recognition.metrics import METRICS
 from components.recognition.phases import PHASES
 from components.recognition.sources import SECTIONS, gather
-from components.recognition.summary import summarise
 
 COMPARED = {
     "Results": {
@@ -47,9 +46,14 @@ class Recognition(sim.Model):
         return build(request, gather(request.sections, request.folder, request.seed, tested))
 
     def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
+        from components.recognition.summary import summarise
+
         return summarise(context, phases)
 
     def explain(self, context: Any, question: sim.Question, past: sim.Past) -> sim.Explanation:
+        from components.recognition.explain_decision import explain_decision
+        from components.recognition.explain_weight import explain_weight
+
         answer = explain_decision if question.about == "decision" else explain_weight
         return answer(context.task, question, past)
 

@@ -1,9 +1,6 @@
 """`neurosvm check`."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,11 +27,10 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Check the input, and work out latency, skew and size without simulating."""
-    with _uncollected():
-        from sim.api.check import check
+    from sim.api.check import check
 
-        overrides = options.overrides(changes)
-        review = check(scenario, wiring=wiring, set=overrides, plugins=plugins or ())
+    overrides = options.overrides(changes)
+    review = check(scenario, wiring=wiring, set=overrides, plugins=plugins or ())
     if as_json:
         print(json.dumps(review.table(), indent=2))
         return
@@ -48,17 +44,6 @@ def check(
         typer.secho(f"Warning: {printable(warning)}", fg="yellow")
     if not review.warnings:
         typer.secho("Every check holds, and every box is reachable.", fg="green")
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """The work is mostly imports, which leave no garbage but take a fifth longer if searched."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _timing(review: "Review") -> None:

@@ -1,5 +1,7 @@
 """The `neurosvm` command. Each subcommand imports what it needs only when it is called."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -30,6 +32,9 @@ app.add_typer(wiring.app, name="wiring")
 
 def main() -> None:
     """Exit status: 0 done, 1 an expectation failed, 2 bad input."""
+    # Imports leave little garbage, and searching it as they grow and at exit takes a fifth longer.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="neurosvm")
     except NeurosvmError as error:
