@@ -64,4 +64,5 @@ from .study.questions.past import Question as Question
 from .study.questions.recollection import Event as Event
 from .study.questions.recollection import Recollection as Recollection
 from .study.review import Review as Review
+from .trace.recorder import carrying as carrying
 from .wiring.graph import Wiring as Wiring

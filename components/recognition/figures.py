@@ -45,16 +45,8 @@ def timeline(run: sim.Run) -> sim.Figure | None:
     return sim.timeline(excerpts, run.plan().wiring, _COLOURS, lasting=("burst", "refractory"))
 
 
-def _pattern_wires(circuit: sim.Circuit) -> list[str]:
-    return [
-        name
-        for name, wire in circuit.wires.items()
-        if circuit.boxes[wire.source].cls.outputs()[wire.output].signal == PATTERN
-    ]
-
-
 def _dreams(excerpt: sim.Excerpt) -> bool:
-    found = (excerpt.messages(wire) for wire in _pattern_wires(excerpt.circuit))
+    found = (excerpt.messages(wire) for wire in sim.carrying(excerpt.circuit, PATTERN))
     return any((messages.text == "dream").any() for messages in found)
 
 
@@ -63,7 +55,7 @@ def _first_dream(run: sim.Run) -> list[sim.Excerpt]:
     stages = [stage for stage in run.plan().stages if stage.settings.do in ("sleep", "live")]
     if not stages:
         return []
-    phase, wires = stages[0].name, _pattern_wires(stages[0].circuit)
+    phase, wires = stages[0].name, sim.carrying(stages[0].circuit, PATTERN)
     start, stop = run.trace.history.phase(phase)
     for table in run.trace.stream(start, min(stop, start + _SEARCHED), wires=wires):
         if "dream" in (texts := table["text"].to_pylist()):

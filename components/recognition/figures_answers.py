@@ -56,12 +56,16 @@ def memories(run: sim.Run) -> sim.Figure | None:
 
 def bursts(run: sim.Run) -> sim.Figure | None:
     series = {"accuracy": "accuracy", "agreement": "agreement with the exact SVM"}
-    points = [
-        {"phase": name, "bursts": phase["bursts"], "series": title, "share": phase[key]}
-        for name, phase in run.summary["phases"].items()
-        for key, title in series.items()
-        if phase["do"] == "test" and phase.get("bursts") and phase.get(key) is not None
-    ]
+    points, curve, most = [], 0, 0
+    for name, phase in run.summary["phases"].items():
+        if phase["do"] == "test" and phase.get("bursts"):
+            # A test with no more bursts than the last differs in another way, and begins a curve.
+            curve, most = curve + (phase["bursts"] <= most), phase["bursts"]
+            points += [
+                {"phase": name, "curve": curve, "bursts": most, "series": title, "share": share}
+                for key, title in series.items()
+                if (share := phase.get(key)) is not None
+            ]
     if len({point["bursts"] for point in points}) < 2:
         return None
     caption = "Each test's result against the mean number of bursts that a decision added up."
@@ -133,4 +137,6 @@ def _draw_bursts(chart: Any, series: Mapping[str, str]) -> Any:
     y = alt.Y("share:Q", title="share of decisions").axis(format=".1~%", tickCount=5)
     tip = ["phase:N", "bursts:Q", "series:N", alt.Tooltip("share:Q", format=".1%")]
     x, y = x.scale(type="log", nice=False, padding=8), y.scale(zero=False)
-    return _curves(chart.encode(x, y, tooltip=tip), series)
+    placed = chart.encode(x, y, detail="curve:N", tooltip=tip)
+    others = placed.transform_filter("datum.curve > 0 && datum.series == 'accuracy'")
+    return _curves(placed, series) + others.mark_text(align="right", dx=-8).encode(text="phase:N")

@@ -49,7 +49,8 @@ def boundary(run: sim.Run) -> sim.Figure | None:
     caption = "The class that the final weights give each point, with the stored patterns"
     caption += ", filled if they are support vectors"
     caption += ", and the exact SVM's boundary as a line." if exact else "."
-    return sim.Figure("Decision boundary", caption, sim.stack(parts), partial(_draw, task=task))
+    draw = partial(_draw, task=task, dot=70 if len(shown) <= 40 else 24)
+    return sim.Figure("Decision boundary", caption, sim.stack(parts), draw)
 
 
 class _Grid:
@@ -103,7 +104,7 @@ def _biases(states: dict[str, dict[str, Any]], circuit: sim.Circuit) -> dict[Pai
     }
 
 
-def _draw(chart: Any, task: Task) -> Any:
+def _draw(chart: Any, task: Task, dot: int) -> Any:
     import altair as alt
 
     scale, colour = {"zero": False, "nice": False}, class_colour(task)
@@ -122,7 +123,7 @@ def _draw(chart: Any, task: Task) -> Any:
     veil = marked("region").transform_aggregate(x="min(x)", y="min(y)", x2="max(x2)", y2="max(y2)")
     veil = veil.mark_rect(color="white", opacity=0.82, stroke="white").encode(x2="x2:Q", y2="y2:Q")
     exact = marked("exact").mark_rule(color="#22272e", strokeCap="round", aria=False)
-    dots = {"size": 24, "strokeWidth": 1, "opacity": 1, "aria": False}
+    dots = {"size": dot, "strokeWidth": 1, "opacity": 1, "aria": False}
     layers = alt.layer(
         regions,
         veil,

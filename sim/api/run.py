@@ -20,8 +20,7 @@ from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
 from sim.study.files import csv_cell
 from sim.study.folder import RunFolder
-from sim.study.plan import Plan, prepare
-from sim.study.scenario import read_scenario
+from sim.study.plan import Plan
 from sim.study.window import Time, Window, moment
 from sim.trace.events import arrow_text, no_events
 
@@ -101,7 +100,7 @@ class Run:
     def plan(self) -> Plan:
         """What was run, rebuilt from the folder. `plan().build.context` is the model's context."""
         if self._plan is None:
-            self._plan = prepare(read_scenario(self.folder.scenario, self.catalogue))
+            self._plan = self.folder.plan(self.catalogue)
         return self._plan
 
     @cached_property

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sim.engine.circuit import Circuit
 from sim.engine.time import MS, SECOND
 from sim.engine.train import Floats, Ints
-from sim.trace.events import numbers
+from sim.trace.events import by_source, coded, numbers
 
 LONGEST = 60 * SECOND
 LEAD = 500 * MS
@@ -33,8 +33,8 @@ class Events:
     def of(cls, table: Any) -> "Events":
         """From an Arrow table of the trace's schema."""
         plain = [numbers(table, name) for name in ("time", "key", "value")]
-        coded = (_coded(table[name]) for name in ("event", "text"))
-        return cls(*plain, *(words[codes] for words, codes in coded))
+        texts = (coded(table, name) for name in ("event", "text"))
+        return cls(*plain, *(words[codes] for words, codes in texts))
 
     def __len__(self) -> int:
         return len(self.time)
@@ -56,13 +56,13 @@ class Excerpt:
 
     def messages(self, wire: str) -> Events:
         """What a wire delivered, after the entry that it held at the start if it is a level."""
-        found = self._events[self._rows["message"].get(wire, slice(0))]
+        found = self._events[self._rows.get(f"wire {wire}", slice(0))]
         first = int(found.time.searchsorted(self.start))
         return found[max(first - self.circuit.wires[wire].level, 0) :]
 
     def notes(self, box: str) -> Events:
         """What a box noted."""
-        found = self._events[self._rows["note"].get(box, slice(0))]
+        found = self._events[self._rows.get(f"box {box}", slice(0))]
         return found[found.time >= self.start]
 
     @cached_property
@@ -70,16 +70,8 @@ class Excerpt:
         return Events.of(self.table)
 
     @cached_property
-    def _rows(self) -> dict[str, dict[str, Ints]]:
-        kinds, of_row = _coded(self.table["kind"])
-        found = {}
-        for kind, column in ("message", "wire"), ("note", "box"):
-            rows = np.flatnonzero((kinds == kind)[of_row])
-            names, codes = _coded(self.table[column])
-            ends = np.bincount(codes[rows], minlength=len(names)).cumsum()
-            groups = np.split(rows[codes[rows].argsort(kind="stable")], ends[:-1])
-            found[kind] = dict(zip(names, groups, strict=False))
-        return found
+    def _rows(self) -> dict[str, Ints]:
+        return by_source(self.table)
 
 
 def some_phases(phases: Mapping[str, Mapping[str, Any]]) -> list[str]:
@@ -97,10 +89,3 @@ def fair_share(counts: Sequence[int], budget: int) -> int:
             return share
         budget -= count
     return max(counts, default=0)
-
-
-def _coded(column: Any) -> tuple[NDArray[np.object_], Ints]:
-    """The distinct words of a column, and the place of each row's among them."""
-    coded = column.combine_chunks().dictionary_encode()
-    codes: Any = np.from_dlpack(coded.indices) if len(coded) else np.zeros(0, np.int64)
-    return np.array(coded.dictionary.to_pylist(), object), codes

@@ -10,6 +10,7 @@ from sim.engine.ports import SPIKES
 from sim.engine.time import MS
 from sim.report.excerpt import Events, Excerpt
 from sim.report.figure import Figure, stack
+from sim.trace.recorder import carrying
 
 _MOST_SPIKES, _MOST_CELLS, _MOST_VIEWS = 24_000, 100, 8
 
@@ -33,12 +34,8 @@ def raster(excerpts: Sequence[Excerpt]) -> Figure | None:
 
 
 def _views(excerpt: Excerpt) -> Iterator[tuple[str, int, Events]]:
-    circuit = excerpt.circuit
-    ports = {
-        f"{wire.source}.{wire.output}": name
-        for name, wire in circuit.wires.items()
-        if circuit.boxes[wire.source].cls.outputs()[wire.output].signal == SPIKES
-    }
+    wires = {name: excerpt.circuit.wires[name] for name in carrying(excerpt.circuit, SPIKES)}
+    ports = {f"{wire.source}.{wire.output}": name for name, wire in wires.items()}
     for port, wire in ports.items():
         if len(spikes := excerpt.messages(wire)):
             yield f"{excerpt.name}: {port}", excerpt.start, spikes
@@ -57,12 +54,14 @@ def _some_cells(spikes: Events, budget: int) -> Events:
 def _draw(chart: Any, modes: list[str]) -> Any:
     import altair as alt
 
+    # A stroke fills most of its cell's row.
+    size = alt.expr("clamp(0.7 * abs(scale('y', 1) - scale('y', 0)), 3, 14)")
     marks = chart.mark_tick(
-        thickness=1, size=3, opacity=1, orient="vertical", clip=True, aria=False
+        thickness=1.2, size=size, opacity=1, orient="vertical", clip=True, aria=False
     )
     return marks.encode(
         x=alt.X("time:Q", title="time from the start of the view (ms)").axis(tickCount=10),
-        y=alt.Y("cell:Q").scale(zero=False, nice=False, padding=6).axis(format="d", tickMinStep=1),
+        y=alt.Y("cell:Q").scale(zero=False, nice=False, padding=9).axis(format="d", tickMinStep=1),
         color=alt.Color("mode:N", legend={"title": None} if any(modes) else None).scale(
             domain=modes
         ),

@@ -14,6 +14,7 @@ CONFIG = {
     "background": "white",
     "view": {"stroke": None},
     "axis": {**_TEXT, "grid": False, "domainColor": MUTED, "tickColor": MUTED, "tickSize": 4},
+    "axisY": {"titlePadding": 8},
     "legend": {**_TEXT, "orient": "top", "titleOrient": "left", "offset": 8, "symbolOpacity": 1},
     "range": {"category": PALETTE},
     "mark": {"color": PALETTE[0]},

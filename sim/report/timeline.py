@@ -8,6 +8,7 @@ from sim.engine.time import MS
 from sim.report.excerpt import Excerpt
 from sim.report.figure import Figure, stack
 from sim.report.lanes import OTHER, Lanes, cap_for, shown_boxes
+from sim.report.style import PALETTE
 from sim.report.timeline_chart import draw_timeline
 from sim.wiring.graph import Wiring, natural
 from sim.wiring.sketch import fold
@@ -42,7 +43,12 @@ def timeline(
     if thinned:
         caption += "; dense wires are thinned, so take a shorter window to see every event"
     used = {kind: colour for kind, colour in colours.items() if kind in set(columns["kind"])}
-    draw = partial(draw_timeline, colours=used | {OTHER: "#7d8b9b"}, rows=max(columns["row"]) + 1)
+    draw = partial(
+        draw_timeline,
+        colours=used | {OTHER: "#7d8b9b" if used else PALETTE[0]},
+        rows=max(columns["row"]) + 1,
+        letters=[max(map(len, set(columns[name]))) for name in ("box", "port")],
+    )
     return Figure("Timeline", f"{caption}.", columns, draw, wide=True, views="view")
 
 

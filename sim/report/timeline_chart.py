@@ -11,22 +11,26 @@ _MOST_ARROWS = 120
 """Every message in view gets its arrow once there are no more than this."""
 
 
-def draw_timeline(chart: Any, colours: Mapping[str, str], rows: int) -> Any:
+def draw_timeline(chart: Any, colours: Mapping[str, str], rows: int, letters: list[int]) -> Any:
+    """`letters` has the lengths of the longest names of a box and of a port."""
     import altair as alt
 
     x = alt.X("sent:Q", title="time from the start of the view (ms)")
     x = x.scale(nice=False, zero=False).axis(tickCount=10)
     y = alt.Y("row:O", axis=None).scale(type="band", paddingInner=0, paddingOuter=0)
     colour = alt.Color("kind:N", title=None).scale(domain=[*colours], range=[*colours.values()])
+    if len(colours) == 1:
+        colour = colour.legend(None)
+    box, port = (min(7 * count + 4, 120) for count in letters)
     zoom = alt.selection_interval(name="zoom", bind="scales", encodings=["x"])
 
     lanes = chart.transform_filter("datum.shape == 'lane'").encode(y=y)
     frame = [
         lanes.transform_filter("datum.key % 2 == 0").mark_rect(color="#f1f3f6"),
-        lanes.mark_text(x=-186, clip=False, align="left", limit=116, fontWeight="bold").encode(
-            text="text:N"
-        ),
-        lanes.mark_text(x=-6, clip=False, align="right", limit=62, color=MUTED).encode(
+        lanes.mark_text(
+            x=-(box + port + 10), clip=False, align="left", limit=box + 4, fontWeight="bold"
+        ).encode(text="text:N"),
+        lanes.mark_text(x=-6, clip=False, align="right", limit=port, color=MUTED).encode(
             text="port:N"
         ),
         lanes.mark_rule(opacity=0, clip=True).encode(x=x, x2="until:Q").add_params(zoom),

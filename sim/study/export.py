@@ -1,5 +1,6 @@
 """Writing a window of a run in another tool's format."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,10 +15,9 @@ from sim.errors import InputError
 from sim.study.files import whole
 from sim.study.window import Window
 from sim.trace import nwb
-from sim.trace.events import numbers
+from sim.trace.events import by_source, numbers
 from sim.trace.perfetto import Tracks
-from sim.trace.reader import select
-from sim.trace.recorder import Selection
+from sim.trace.recorder import Selection, carrying
 
 MOST_FOR_PERFETTO = 2_000_000
 MOST_SPIKES = 50_000_000
@@ -41,26 +41,20 @@ def to_nwb(window: Window, path: Path) -> int:
     """Returns the number of spikes."""
     nwb.check_installed()
     history, circuit = window.history, window.history.circuit()
-    heard: dict[tuple[str, str], list[tuple[Any, Any]]] = {
-        (wire.source, name): []
-        for name, wire in circuit.wires.items()
-        if circuit.boxes[wire.source].cls.outputs()[wire.output].signal == SPIKES
-        and name in window.selection.wires
-    }
-    if not heard:
+    wires = [name for name in carrying(circuit, SPIKES) if name in window.selection.wires]
+    if not wires:
         raise InputError("no wire here carries spikes. Choose a wiring, or wires, with some.")
-    window = replace(window, selection=Selection(wires=frozenset(name for _, name in heard)))
+    window = replace(window, selection=Selection(wires=frozenset(wires)))
+    heard = defaultdict(list)
     for table in _limited(window, MOST_SPIKES):
-        for (_, name), parts in heard.items():
-            if len(own := select(table, Selection(wires=frozenset([name])))):
-                parts.append((numbers(own, "time"), numbers(own, "key")))
-    spikes = {
-        source: (np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts]))
-        for source, parts in heard.items()
-        if parts
-    }
+        entries = np.stack([numbers(table, "time"), numbers(table, "key")])
+        for source, rows in by_source(table).items():
+            if len(rows):
+                heard[source.removeprefix("wire ")].append(entries[:, rows])
+    spikes = {(circuit.wires[n].source, n): np.hstack(heard[n]) for n in wires if n in heard}
     if not spikes:
-        settings = {key for box, _ in heard for key in circuit.boxes[box].settings.shared_names()}
+        boxes = (circuit.boxes[circuit.wires[name].source] for name in wires)
+        settings = {key for box in boxes for key in box.settings.shared_names()}
         remedy = "Run it with --set model.spikes=true, or choose" if "spikes" in settings else "Try"
         raise InputError(f"there are no spikes in the window. {remedy} another window.")
     manifest, folder = history.folder.manifest(), history.folder.path

@@ -97,6 +97,26 @@ def numbers(table: Any, column: str) -> NDArray[Any]:
     return np.from_dlpack(table[column].combine_chunks()) if len(table) else np.zeros(0, np.int64)
 
 
+def coded(table: Any, column: str) -> tuple[NDArray[np.object_], NDArray[Any]]:
+    """The distinct texts of a column, and the place of each row's among them."""
+    found = table[column].combine_chunks().dictionary_encode()
+    codes: Any = np.from_dlpack(found.indices) if len(found) else np.zeros(0, np.int64)
+    return np.array(found.dictionary.to_pylist(), object), codes
+
+
+def by_source(table: Any) -> dict[str, NDArray[Any]]:
+    """The numbers of the rows of each "wire NAME", and of the notes of each "box NAME"."""
+    kinds, of_row = coded(table, "kind")
+    found = {}
+    for kind, column in ("message", "wire"), ("note", "box"):
+        rows = np.flatnonzero((kinds == kind)[of_row])
+        names, codes = coded(table, column)
+        ends = np.bincount(codes[rows], minlength=len(names)).cumsum()
+        groups = np.split(rows[codes[rows].argsort(kind="stable")], ends[:-1])
+        found |= {f"{column} {name}": own for name, own in zip(names, groups, strict=False)}
+    return found
+
+
 def between(table: Any, since: int, until: int) -> Any:
     """The rows with `since <= time < until`."""
     first, last = numbers(table, "time").searchsorted([since, until])

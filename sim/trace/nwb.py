@@ -20,13 +20,13 @@ def check_installed() -> None:
 
 
 def nwb_file(
-    spikes: Mapping[tuple[str, str], tuple[Ints, Ints]],
+    spikes: Mapping[tuple[str, str], Ints],
     observed: Sequence[tuple[int, int]],
     phases: Iterable[tuple[str, int, int]],
     description: str,
     began: datetime,
 ) -> memoryview:
-    """`spikes` has the times and cells of each (box, wire); `observed`, when they were heard."""
+    """Each (box, wire) has a row of times and one of cells. `observed` is when they were heard."""
     import h5py
     import pynwb
 
@@ -40,7 +40,7 @@ def nwb_file(
     return content.getbuffer()
 
 
-def _units(spikes: Mapping[tuple[str, str], tuple[Ints, Ints]], observed: Any) -> Any:
+def _units(spikes: Mapping[tuple[str, str], Ints], observed: Any) -> Any:
     from hdmf.common import VectorData, VectorIndex
     from pynwb.misc import Units
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.circuit import Circuit
+from sim.engine.ports import Signal
 from sim.engine.simulation import Simulation
 from sim.engine.train import Train
 from sim.engine.waveform import Waveform
@@ -63,6 +64,15 @@ class Selection:
     def keep(self, groups: Iterable[Rows]) -> list[Rows]:
         """The selected ones among these events."""
         return [g for g in groups if (g.wire in self.wires if g.wire else g.box in self.boxes)]
+
+
+def carrying(circuit: Circuit, signal: Signal) -> list[str]:
+    """The wires whose output sends this signal."""
+    return [
+        name
+        for name, wire in circuit.wires.items()
+        if circuit.boxes[wire.source].cls.outputs()[wire.output].signal == signal
+    ]
 
 
 def listen(simulation: Simulation, until: int, selection: Selection) -> list[Rows]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.waveform import FOREVER
-from sim.trace.events import arrow, arrow_text, no_events, numbers
+from sim.trace.events import arrow, by_source, no_events, numbers
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,10 @@ class Comparison:
 
     def add(self, side: int, table: Any) -> None:
         import pyarrow as pa
-        import pyarrow.compute as pc
 
-        notes = table.filter(pc.is_in(table["kind"], arrow_text(["note"])))
-        for kind, rows in ("wire", table), ("box", notes):
-            if not len(rows):
-                continue
-            names = rows[kind].combine_chunks().dictionary_encode()
-            codes = np.from_dlpack(names.indices)
-            for code, name in enumerate(names.dictionary.to_pylist()):
-                if waiting := self._waiting.get(f"{kind} {name}"):
-                    own = rows.take(arrow(np.flatnonzero(codes == code)))
-                    waiting[side] = pa.concat_tables([waiting[side], own])
+        for source, rows in by_source(table).items():
+            if len(rows) and (waiting := self._waiting.get(source)):
+                waiting[side] = pa.concat_tables([waiting[side], table.take(arrow(rows))])
 
     def settle(self, reached: int = FOREVER) -> None:
         """Compare what has come, given that both runs are known up to just before `reached`."""

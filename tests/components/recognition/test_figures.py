@@ -90,9 +90,11 @@ def test_days_count_on_through_two_lives():
 
 def test_accuracy_is_drawn_against_bursts_where_they_differ():
     more = [{"do": "set", "values": {"model.bursts": 3}}, NIGHT[2]]
+    more += [{"do": "set", "values": {"model.order": "tour"}}, NIGHT[2]]
     finished = run(scenario([NIGHT[0], NIGHT[2], *more], wiring="thalamus"))
     points = plotted(finished, "bursts").query("series == 'accuracy'")
-    assert points["bursts"].tolist() == [1, 3]
+    assert points["bursts"].tolist() == [1, 3, 3]
+    assert points["curve"].tolist() == [0, 0, 1]
     assert points["share"].iloc[-1] == finished.summary["accuracy"]
 
 
