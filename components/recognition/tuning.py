@@ -11,12 +11,18 @@ from components.svm.capacity import DEFAULT_NU, default_nu, largest_nu, round_do
 from components.svm.kernels import KernelSettings
 
 _SAMPLE = 200
+_LEAST_COMMON_NU = 0.2
+"""If a rare class held every pairing to less, the margins of the others would collapse."""
 
 
 def choose_nu(asked: float | None, task: Task, biased: bool) -> float:
     """Refuse a ν that the classes cannot carry; lower the default to one that they can."""
     counts = min(task.counts().values(), key=lambda pair: min(pair) / max(sum(pair), 1))
     largest = largest_nu(counts, sum(counts), biased) if all(counts) else 1.0
+    if len(task.classes) > 2 and largest < _LEAST_COMMON_NU and (asked or DEFAULT_NU) > largest:
+        lowered = f"Pairings too uneven for it use the most they can, down to {largest:.2g}."
+        task.notes.append(f"ν is at most {asked or DEFAULT_NU:g}. {lowered}")
+        return asked or DEFAULT_NU
     if asked is None:
         if (nu := default_nu(largest)) != DEFAULT_NU:
             task.notes.append(f"ν is {nu:g}: the classes are too uneven for {DEFAULT_NU}.")

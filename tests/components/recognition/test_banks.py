@@ -31,6 +31,23 @@ def test_a_bank_decides_like_the_exact_svm(clouds, wiring):
     assert weights.groupby(pairing).alpha.sum().tolist() == pytest.approx([0.5] * 3)
 
 
+def test_a_rare_class_lowers_nu_only_in_its_own_pairings(clouds):
+    data = clouds(rows=90)
+    x, y = data["train"]
+    kept = (y < 2) | (np.arange(90) < 6)
+    finished = run(table(data | {"train": (x[kept], y[kept])}, NIGHT[:1]))
+    weights = rows_of(finished, "weights")
+    sums = weights.groupby(weights.label.astype(int) + weights.against.astype(int)).alpha.sum()
+    assert sums.tolist() == pytest.approx([0.5, 2 * 2 / 32, 2 * 2 / 32])
+    again = run(finished.path / "scenario.toml")
+    assert again.summary["fingerprint"] == finished.summary["fingerprint"]
+
+
+def test_a_nu_that_fairly_even_classes_cannot_carry_is_refused(clouds):
+    with pytest.raises(sim.InputError, match="infeasible"):
+        sim.load(table(clouds(rows=10), NIGHT, nu=0.9))
+
+
 def test_each_class_has_one_queue_that_holds_its_patterns_once(clouds):
     states = run(table(clouds(4, rows=12), NIGHT[:1])).states()
     for label in range(4):
