@@ -102,15 +102,18 @@ def read_workbook(content: bytes, origin: Origin) -> Table:
         raise origin.error("the workbook is empty.")
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     origin.check_size(sheet.total_height - 1, sheet.total_width - 1)
-    rows = sheet.to_python(skip_empty_area=False)
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     table = read_grid(as_csv([_shown(cell) for cell in row] for row in rows), ",", origin)
     if len(sheets) > 1:
         table.notes.append(f'Of {len(sheets)} sheets the largest, "{sheet.name}", is read.')
     return table
 
 
-def _shown(cell: object) -> object:
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+def _shown(cell: Any) -> object:
+    """A whole number has no point, and an error cell has its text, such as #DIV/0!."""
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() else cell
+    return getattr(cell, "value", cell)
 
 
 def pack(source: Any, origin: Origin) -> tuple[str, bytes]:

@@ -70,6 +70,7 @@ def read_builtin(name: str, seed: int, origin: Origin) -> Table:
         x, y = GENERATED[name](sim.stream(seed, f"data/{name}"))
         names = [f"receptor {n + 1}" for n in range(x.shape[1])] if name == "scents" else None
         table = from_arrays(x, y, origin, names)
+        table.positive = "food" if name == "scents" else None
         table.notes.append(f'The "{name}" data are synthetic, generated from the seed.')
         return table
     if name not in REAL:

@@ -27,6 +27,7 @@ _NUMBER = {
 _PLAIN = {
     mark: str.maketrans({**dict.fromkeys(groups), mark: "."}) for mark, groups in _GROUPING.items()
 }
+_INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\ufeff")
 _LABEL_NAMES = {"class", "label", "labels", "target", "y", "outcome", "diagnosis", "species"}
 _SIGNS = str.maketrans("−–", "--", "$€£¥")
@@ -38,7 +39,7 @@ def number(cell: str, mark: str = ".") -> float:
     digits = cell.removesuffix("%").rstrip()
     if _NUMBER[mark].fullmatch(digits):
         return float(digits.translate(_PLAIN[mark])) / (1 if digits == cell else 100)
-    return float(cell) if re.fullmatch(r"(?i)[+-]?inf(inity)?", cell) else math.nan
+    return float(cell) if _INFINITY.fullmatch(cell) else math.nan
 
 
 def is_number(cell: str) -> bool:

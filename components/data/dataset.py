@@ -14,7 +14,7 @@ from components.data.labels import check_labels, classify, unify
 from components.data.libsvm import pad
 from components.data.settings import Data
 from components.data.split import draw
-from components.data.table import Floats, Indices, Table, Words, count, listing, quoted
+from components.data.table import Floats, Indices, Table, Words, count, listing, places_in, quoted
 
 HELD_OUT = 0.3
 
@@ -65,7 +65,8 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
 
     labels = unify(labels, "the labels", notes)
     known = check_labels(table, label, labels[: len(table)], grouped=data.positive is not None)
-    classes, class_of = classify(labels, known, data.positive, table)
+    positive = table.positive if data.positive is None else data.positive
+    classes, class_of = classify(labels, known, positive, table)
     if len(classes) == 2:
         notes.append(f'"{classes[0]}" is positive and "{classes[1]}" is negative.')
     _note_unlabelled(tables, labels, known, class_of, notes)
@@ -120,8 +121,7 @@ def _split(
 ) -> tuple[Indices, Indices]:
     """The training rows and the test rows. Labels are the strata, whatever `positive` is."""
     random = sim.stream(seed, "data")
-    places = {label: place for place, label in enumerate(known)}
-    strata = np.array([places.get(label, -1) for label in labels[: len(table)]])
+    strata = places_in(known, labels[: len(table)])
     train = usable = np.flatnonzero(strata >= 0)
     held = np.arange(len(table), len(labels)) if len(labels) > len(table) else usable
     if isinstance(test, float) and test > 0:

@@ -14,6 +14,7 @@ from components.data.table import (
     Table,
     count,
     listing,
+    places_in,
     quoted,
 )
 
@@ -101,10 +102,9 @@ def _one_hot(parts: list[Part], train: Indices, notes: list[str]) -> dict[str, F
     if unseen := set(texts) - seen - {""}:
         words = quoted(sorted(unseen))
         notes.append(f"In {title}, no training row has {words}, so no feature stands for that.")
-    places = {word: at for at, word in enumerate(natural(seen))}
-    codes = np.array([places.get(text, -1) for text in texts])
-    missing = texts == ""
-    return {word: np.where(missing, np.nan, codes == at) for word, at in places.items()}
+    known = natural(seen)
+    codes, missing = places_in(known, texts), texts == ""
+    return {word: np.where(missing, np.nan, codes == at) for at, word in enumerate(known)}
 
 
 def _mean(values: Floats) -> float:

@@ -20,34 +20,40 @@ _REMARK_NAME = re.compile(r"(?i)(remark|comment|note)s?")
 
 def identifies(column: Column, *, first: bool, headed: bool) -> str | None:
     """Why a column is no feature, if it is not. `headed` says whether the table has a header."""
-    if not column.is_whole():
-        return None
-    rows = len(column.numbers)
+    rows, unnamed = len(column.numbers), first and not column.name
     if _ID_NAME.fullmatch(column.name):
         return "is named like an id"
+    if unnamed and headed:
+        return "has no heading, like a row number"
+    if not column.is_whole():
+        return None
     if _INDEX_NAME.fullmatch(column.name) and len(set(column.texts())) >= 0.9 * rows:
         return "is named like an id"
     if column.words is not None:
         free = _is_free_text(column.name, column.words)
         return "holds names, dates or other free text" if free else None
-    unnamed = first and not column.name
-    if unnamed and headed:
-        return "has no heading, like a row number"
     if rows >= (5 if unnamed else 10):
         numbers = np.sort(column.numbers) if first else column.numbers
         if np.all(np.diff(numbers) == 1):
             return "numbers the rows"
-    if unnamed and might_identify(column, first=True) and _is_serial(column.numbers):
+    if unnamed and rows >= 10 and _hardly_repeat(column.numbers) and _is_serial(column.numbers):
         return "looks like an id"
     return None
 
 
 def might_identify(column: Column, *, first: bool) -> bool:
-    """Whole numbers that hardly repeat may be ids, or counts."""
-    numbers = column.numbers
-    if len(numbers) < (10 if first else 30) or np.isnan(numbers).any() or not column.is_whole():
+    """Whole numbers may be ids if none repeats or, in the first column, few do or they rise."""
+    if not column.is_whole():
         return False
-    return len(np.unique(numbers)) >= (0.9 if first else 1) * len(numbers)
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    kinds = len(np.unique(numbers))
+    if not first:
+        return kinds == len(numbers) >= 30
+    return kinds >= 9 and (_hardly_repeat(numbers) or bool(np.all(np.diff(numbers) >= 0)))
+
+
+def _hardly_repeat(numbers: Floats) -> bool:
+    return len(np.unique(numbers)) >= 0.9 * len(numbers)
 
 
 def _is_serial(numbers: Floats) -> bool:

@@ -19,6 +19,7 @@ from components.data.table import (
     Words,
     count,
     listing,
+    places_in,
     quoted,
     spell,
 )
@@ -106,8 +107,7 @@ def classify(
     """The classes' names, the positive first if there are two, and each row's class."""
     if positive is None:
         classes = tuple(reversed(known) if len(known) == 2 else known)
-        places = {label: place for place, label in enumerate(classes)}
-        return classes, np.array([places.get(label, -1) for label in labels], dtype=np.int64)
+        return classes, places_in(classes, labels)
     chosen = natural({_known(label, known, table) for label in normalise(positive)})
     others = [label for label in known if label not in chosen]
     if not chosen or not others:
@@ -115,8 +115,7 @@ def classify(
         raise table.origin.error(problem, "positive")
     name = " or ".join(chosen)
     rest = f"not {name}" if len(chosen) == 1 else f"not ({name})"
-    places = {"": -1, **dict.fromkeys(chosen, 0)}
-    class_of = np.array([places.get(label, 1) for label in labels], dtype=np.int64)
+    class_of = np.where(labels == "", -1, places_in(chosen, labels) < 0)
     return (name, others[0] if len(others) == 1 else rest), class_of
 
 

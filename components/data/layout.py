@@ -59,7 +59,7 @@ def find_layout(head: list[Row]) -> Layout:
     notes = []
     if any(map(is_number, header)) or (header and not any(column.numeric for column in columns)):
         notes.append(f"Row {header_at + 1} is read as the header.")
-    if len(header) == width - 1 and any(row[-1] for row in full):
+    if len(header) == width - 1 and any(row[-1] for row in full) and _are_row_names(full):
         header = ["", *header]  # R's write.table gives the row names no heading
     names = [tidy(name) for name in [*header, *[""] * width][:width]]
     skipped = [at + 1 for at in range(start) if any(head[at]) and at != header_at]
@@ -105,6 +105,13 @@ def _are_headings(numbers: list[float], *, odd: bool, named: bool) -> bool:
     if numbers == list(range(len(numbers))) and len(numbers) >= (3 if odd else 4):
         return True
     return odd and len(numbers) >= 5 and all(low < high for low, high in pairwise(numbers))
+
+
+def _are_row_names(rows: list[Row]) -> bool:
+    """Whether the first cells all differ, and are not measurements."""
+    firsts = [row[0] for row in rows]
+    fractions = sum(is_number(cell) and not cell.isdecimal() for cell in firsts)
+    return len(set(firsts)) == len(firsts) >= 2 * fractions
 
 
 def _uncommented(row: Row, width: int) -> Row:

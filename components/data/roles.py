@@ -48,7 +48,15 @@ def label_column(table: Table, data: Data) -> int:
     places = [at for at in range(last + 1) if at not in ignored]
     if not places:
         raise table.origin.error("every column is ignored.", "ignore")
-    return _guess_label(table, places, data)
+    return _guess_label(table, [at for at in places if not _is_aside(table, at)] or places, data)
+
+
+def _is_aside(table: Table, place: int) -> bool:
+    """Whether a column is an id or a remark, which may stand after the label."""
+    column = table.columns[place]
+    if not column.name or is_label_name(column.name) or holds_classes(column):
+        return False
+    return bool(identifies(column, first=False, headed=True))
 
 
 def _guess_label(table: Table, places: list[int], data: Data) -> int:

@@ -1,9 +1,9 @@
 """From the value of `train` or `test` to a table. A file's content decides its format."""
 
 import io
-import logging
 import re
 import zipfile
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from components.data.libsvm import is_libsvm, read_libsvm
 from components.data.table import MAX_BYTES, Origin, Table
 
 FORMATS = "Save it as CSV, LIBSVM text, npz, Parquet or xlsx."
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
 
 @dataclass(frozen=True)
@@ -102,11 +103,9 @@ def _text(content: bytes, origin: Origin) -> bytes:
     """The content as UTF-8, with line feeds."""
     from bs4.dammit import UnicodeDammit
 
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the message below says it better
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if not content or text.isspace():
+    if not content.removeprefix(BOM_UTF8).strip():
         raise origin.error("the file is empty.")
-    if decoded.contains_replacement_characters or "\0" in text:
-        raise origin.error(f"it is not text in UTF-8, UTF-16 or Windows-1252. {FORMATS}")
-    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    if "\0" in text:
+        raise origin.error(f"it is not text, for it has NUL characters. {FORMATS}")
+    return text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -1,6 +1,8 @@
 """What every reader gives: columns of numbers and words, within the stated limits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +73,7 @@ class Table:
     labelled: bool = False  # the format itself says that the last column is the label
     matrix: bool = False  # the format itself says that all other columns are features
     sparse: bool = False  # a feature that is not listed is zero
+    positive: str | None = None  # the label that the source itself takes for positive
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -93,6 +96,12 @@ def spell(number: float) -> str:
     if number != number:
         return ""
     return str(int(number)) if number.is_integer() and abs(number) < 1e16 else repr(number)
+
+
+def places_in(known: Sequence[str], texts: Words) -> Indices:
+    """Each text's place among the known ones, or -1."""
+    places = {text: place for place, text in enumerate(known)}
+    return np.fromiter(map(places.get, texts, repeat(-1)), np.int64, len(texts))
 
 
 def count(number: int, noun: str) -> str:

@@ -74,9 +74,15 @@ def test_booleans_are_one_feature_and_two_labels(loaded):
     assert data.classes == loaded((X, flags)).classes == ("true", "false")
 
 
-def test_a_bad_cell_has_its_row_in_the_sheet(refusal):
-    content = workbook([], ["a", "kind"], [1.5, "x"], ["oops", "y"], [2.5, "y"])
-    assert 'row 4, column "a": "oops"' in refusal(content)
+@pytest.mark.parametrize("cell", ["oops", "#DIV/0!", "#REF!"])
+def test_a_bad_cell_has_its_row_in_the_sheet(refusal, cell):
+    content = workbook([], ["a", "kind"], [1.5, "x"], [cell, "y"], [2.5, "y"])
+    assert f'row 4, column "a": "{cell}"' in refusal(content)
+
+
+def test_a_sheets_not_available_is_a_missing_cell(read):
+    data = read(workbook(["a", "kind"], [1.5, "x"], ["#N/A", "y"], [2.5, "y"]))
+    assert data.x.ravel().tolist() == [1.5, 2, 2.5]
 
 
 @pytest.mark.parametrize(

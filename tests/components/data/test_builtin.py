@@ -32,6 +32,11 @@ def test_generated_sets_are_seeded_learnable_and_declared(loaded, name):
     assert "synthetic" in data.notes[0]
 
 
+def test_food_is_positive_unless_told_otherwise(loaded):
+    assert loaded("builtin:scents").classes == ("food", "poison")
+    assert loaded("builtin:scents", positive="poison").classes == ("poison", "food")
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_no_plane_parts_food_from_poison(loaded, seed):
     data = loaded("builtin:scents", scale="standard", seed=seed, tested=True)

@@ -43,6 +43,7 @@ SAME = {
     "NumPy's header": "# " + CLEAN,
     "total and remark": CLEAN + "Total,1304.5,\n\nSource: the lab\n",
     "R's row names": HEADER + "".join(f'"{n}",{row}\n' for n, row in enumerate(BODY.split(), 1)),
+    "no heading for the label": "size,µV\n" + BODY,
     "stray spellings": CLEAN.replace("0.5,good", "0.5, Good. "),
 }
 

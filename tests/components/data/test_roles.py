@@ -16,6 +16,7 @@ def table(header, first, label=lambda n: "xy"[n % 2]):
         ("cell_id,a,kind", lambda n: n // 4),
         ("PatientID,a,kind", lambda n: f"p{n // 4}"),
         (",a,kind", lambda n: n * 37 % 101),
+        (",a,kind", lambda n: n // 2 + n % 2 / 10),
         ("X,a,kind", lambda n: n * 7 % 40),
         ("name,a,kind", lambda n: f"{n}-butanol"),
         ("Remarks,a,kind", lambda n: "checked" * (n % 2)),
@@ -30,8 +31,9 @@ def test_an_id_is_left_out_with_a_note(read, header, first):
     assert len(read(table(header, first), keep=1).features) > 1
 
 
-def test_counts_stay_features_but_are_pointed_out(read):
-    data = read(table("spikes,a,kind", lambda n: n * 37 % 1009))
+@pytest.mark.parametrize("first", [lambda n: n * 37 % 1009, lambda n: n or "", lambda n: n // 3])
+def test_counts_stay_features_but_are_pointed_out(read, first):
+    data = read(table("spikes,a,kind", first))
     assert data.features == ("spikes", "a")
     assert any("If it is an id" in note for note in data.notes)
 
@@ -39,6 +41,14 @@ def test_counts_stay_features_but_are_pointed_out(read):
 @pytest.mark.parametrize("label", ["kind", "Kind", 3, -1, "3"])
 def test_the_label_goes_by_name_or_number(read, label):
     assert read(CELLS, label=label, ignore=["a"]).x.ravel().tolist() == [2.5, 4.5, 6.5]
+
+
+@pytest.mark.parametrize(("name", "last"), [("id", lambda n: n), ("Remarks", lambda n: "seen")])
+def test_an_id_or_a_remark_may_follow_the_label(read, name, last):
+    data = read(
+        f"a,kind,{name}\n" + "".join(f"{n / 8},{'xy'[n % 2]},{last(n)}\n" for n in range(9))
+    )
+    assert (data.classes, data.features) == (("y", "x"), ("a",))
 
 
 def test_a_label_that_is_not_last_is_found_by_its_name_or_by_positive(read, refusal):
