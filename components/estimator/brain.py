@@ -92,7 +92,9 @@ class Brain:
     def _learn(self, x: sim.Floats, labels: sim.Ints, steps: list[Step]) -> "Brain":
         """Earlier rows keep their ids, but only the memories know what they were."""
         before, labels = len(self.labels), np.concatenate([self.labels, labels])
-        world = birth.world(np.pad(x, ((before, 0), (0, 0))), labels, self.circuit)
+        stimuli = np.zeros((len(labels), x.shape[1]))  # Untouched zeros cost no time or memory.
+        stimuli[before:] = x
+        world = birth.world(stimuli, labels, self.circuit)
         script = Script([*steps, Rest()], self.pairings)
         given = birth.reborn(world, self.kept)
         states = sim.simulate(self.circuit, given, [script], self.seed + before).states

@@ -12,10 +12,12 @@ from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import sim
+from components.data.table import MAX_CLASSES, MAX_FEATURES
 from components.estimator.brain import Brain
+from components.recognition.build import MOST_PATTERNS
 from components.recognition.task import Task
 
-_KERNEL = "kernel", "gamma", "degree", "coef0"
+_OF_MODEL = "nu", "kernel", "gamma", "degree", "coef0"
 
 
 class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -111,6 +113,8 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _rows(self, X: ArrayLike, y: ArrayLike, first: bool) -> tuple[sim.Floats, NDArray[Any]]:
         x, labels = validate_data(self, X, y, dtype=np.float64, order="C", reset=first)
         check_classification_targets(labels)
+        _check_limit(len(x), MOST_PATTERNS, "rows")
+        _check_limit(x.shape[1], MAX_FEATURES, "features")
         return x, labels
 
     def _night(self) -> int | None:
@@ -119,13 +123,13 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _newborn(self, x: sim.Floats, labels: sim.Ints, classes: NDArray[Any]) -> Brain:
         if len(classes) < 2:
             raise ValueError("There is only one class. It takes two to tell apart.")
+        _check_limit(len(classes), MAX_CLASSES, "classes")
         task = Task.blank(x.shape[1], tuple(map(str, classes)))
         task.train = task.add(x, range(len(x)), [""] * len(x), labels.tolist())
-        model = {key: getattr(self, key) for key in ("nu", *_KERNEL)}
+        model = {key: getattr(self, key) for key in _OF_MODEL}
         if twice := sorted(model.keys() & (self.model or {})):
             raise ValueError(f"{twice[0]} is a parameter of its own. Take it out of `model`.")
-        model |= self.model or {}
-        model = {key: _plain(value) for key, value in model.items()}
+        model = {key: _plain(value) for key, value in {**model, **(self.model or {})}.items()}
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         return Brain.born(sim.load_wiring(self.wiring), model, task, int(seed))
 
@@ -147,6 +151,11 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 class _Night(sim.Settings):
     sleep: sim.Duration | None
+
+
+def _check_limit(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise ValueError(f"There are {count:,} {what}, and the limit is {limit:,}. Use fewer.")
 
 
 def _places(classes: NDArray[Any], y: NDArray[Any]) -> sim.Ints:

@@ -5,8 +5,7 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 import sim
-
-Label = str | bool | int | float
+from components.data.settings import Label
 
 
 class _OfClasses(sim.Phase):

@@ -37,10 +37,8 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
     last_test = by_phase[decided[-1].name] if decided else {}
     overall = {key: (last_test if key in OF_DECISIONS else metrics).get(key) for key in METRICS}
     overall |= _counted(start, tallies) | {"lost_imprints": sum(map(_lost, phases))}
-    overall |= {
-        "nu": max(r.problem.nu for r in found.recognisers.values()),
-        **found.kernel.parameters(),
-    }
+    overall["nu"] = max(r.problem.nu for r in found.recognisers.values())
+    overall |= found.kernel.parameters()
     overall |= {"classes": list(task.classes), "features": list(task.features)}
     tables["weights"] = _weights(found)
     return sim.Summary(

@@ -84,6 +84,15 @@ def test_partial_fit_can_start_with_one_class_and_leaves_the_callers_rows_alone(
 
 
 @pytest.mark.parametrize(
+    ("shape", "classes", "what"),
+    [((100_002, 1), 2, "rows"), ((4, 10_001), 2, "features"), ((204, 2), 51, "classes")],
+)
+def test_input_past_a_limit_is_refused(shape, classes, what):
+    with pytest.raises(ValueError, match=f"{what}, and the limit is"):
+        NeuralSVC().fit(np.zeros(shape), np.arange(shape[0]) % classes)
+
+
+@pytest.mark.parametrize(
     ("parameters", "message"),
     [
         ({"nu": 0.9}, "infeasible"),
