@@ -163,7 +163,9 @@ def _time_asleep(length: int) -> Any:
 def _draw_weights(chart: Any, task: Task, length: int, one_night: bool) -> Any:
     import altair as alt
 
-    x = _time_asleep(length)
+    x, colour = _time_asleep(length), class_colour(task)
+    if len(task.classes) > 2:
+        colour = colour.scale(domain=alt.Undefined)  # A view has only its pairing's two classes.
     if not one_night:
         unit = next((u for u, size in _UNITS.items() if length >= 3 * size * sim.SECOND), "s")
         chart = chart.transform_calculate(time=f"datum.seconds / {_UNITS[unit]}")
@@ -171,7 +173,7 @@ def _draw_weights(chart: Any, task: Task, length: int, one_night: bool) -> Any:
     return chart.mark_line(strokeWidth=0.8, opacity=0.55, aria=False).encode(
         x=x,
         y=alt.Y("alpha:Q", title="weight α").axis(tickCount=5),
-        color=class_colour(task),
+        color=colour,
         detail="pattern:N",
         tooltip=["row:N", "class:N"],
     )

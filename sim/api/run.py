@@ -1,6 +1,5 @@
 """A run, as its folder holds it."""
 
-import json
 import logging
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import Any
 
 from sim.api.trace import Trace
 from sim.engine.time import MS, SECOND, format_duration
-from sim.errors import InputError, suggest
+from sim.errors import InputError
 from sim.report import account, excerpt, library, page
 from sim.report.diagram import diagram
 from sim.report.excerpt import Excerpt
@@ -40,12 +39,7 @@ class Run:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The contents of `summary.json`."""
-        try:
-            summary: dict[str, Any] = json.loads((self.path / "summary.json").read_bytes())
-        except (OSError, ValueError):
-            problem = "the run has no whole summary.json. Finish it with `neurosvm resume`."
-            raise InputError(problem, file=str(self.path)) from None
-        return summary
+        return self.folder.summary()
 
     @property
     def passed(self) -> bool:
@@ -56,14 +50,12 @@ class Run:
         """One of the run's CSV files, such as "predictions" or "weights", as an Arrow table."""
         import pyarrow.csv
 
-        if name not in self.summary["tables"]:
-            raise InputError(f'there is no table "{name}". {suggest(name, self.summary["tables"])}')
         text = dict.fromkeys(["phase", "label", "predicted"], "string")
         options = pyarrow.csv.ConvertOptions(
             column_types=text, null_values=[""], strings_can_be_null=True
         )
         parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
-        table = pyarrow.csv.read_csv(self.path / f"{name}.csv", None, parsing, options)
+        table = pyarrow.csv.read_csv(self.folder.table(name), None, parsing, options)
         for column in text.keys() & set(table.column_names):
             cells = table[column].to_pylist()
             # Undo what keeps a spreadsheet from running text as a formula.
@@ -110,6 +102,7 @@ class Run:
         A model adds its own with `Model.figures(run)`, which returns a dict from each name to a
         function without arguments. That makes a `sim.Figure`, or None if there is nothing to show.
         """
+        self._final()
         plan = self.plan()
         everyone = {
             "timeline": lambda: timeline(self.excerpts, plan.wiring),

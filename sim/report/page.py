@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sim.errors import InputError
 from sim.report import library
 from sim.report.figure import Figure, Figures, for_vega
 from sim.study.files import write_whole
@@ -26,7 +27,8 @@ def write_page(
 ) -> Path:
     """Write a page of tables of text, warnings and figures by name; `lines` go under the title.
 
-    All text is shown as text. A figure that fails or does not fit becomes a warning.
+    All text is shown as text. A figure that fails or does not fit becomes a warning, unless a
+    file is at fault: then an earlier page is better than one with gaps.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(
@@ -71,6 +73,8 @@ def _panels(figures: Mapping[str, Figure]) -> tuple[list[dict[str, Any]], list[s
                 size = len(chart) + len((figure.svg or "").encode())
                 panels.append({"name": name, "figure": figure, "chart": chart, "size": size})
         except Exception as error:
+            if isinstance(error, InputError) and error.file:
+                raise
             problems.append(f'The figure "{name}" failed: {type(error).__name__}: {error}')
     while sum(panel["size"] for panel in panels) > MOST_BYTES:
         panels.remove(largest := max(panels, key=lambda panel: panel["size"]))

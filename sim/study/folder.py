@@ -12,7 +12,7 @@ from typing import Any
 
 import tomli_w
 
-from sim.errors import InputError
+from sim.errors import InputError, suggest
 from sim.study.catalogue import Catalogue
 from sim.study.checkpoint import Checkpoint
 from sim.study.files import write_json, write_whole
@@ -93,15 +93,28 @@ class RunFolder:
         """What was known before the first instant."""
         return read_manifest(self.path)
 
+    def summary(self) -> dict[str, Any]:
+        """What the run came to."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            summary: dict[str, Any] = json.loads((self.path / "summary.json").read_bytes())
+            if list(summary["table_hashes"]) == summary["tables"]:
+                return summary
+        problem = "the run has no whole summary.json. Finish it with `neurosvm resume`."
+        raise InputError(problem, file=str(self.path))
+
+    def table(self, name: str) -> Path:
+        """One of the CSV files, as the run wrote it."""
+        hashes = self.summary()["table_hashes"]
+        if name not in hashes:
+            raise InputError(f'there is no table "{name}". {suggest(name, hashes)}')
+        return self._unchanged(f"{name}.csv", hashes[name], "`neurosvm resume` makes it again.")
+
     def plan(self, catalogue: Catalogue) -> Plan:
         """What was run, rebuilt from the folder's scenario and data."""
         manifest = self.manifest()
         hashes = {"scenario.toml": manifest.get("scenario_hash"), **manifest["data_hashes"]}
         for name, expected in hashes.items():
-            path = self.path / name
-            if not path.is_file() or digest(path.read_bytes()) != expected:
-                problem = "it is missing or has changed since the run. Put it back, or run afresh."
-                raise InputError(problem, file=str(path))
+            self._unchanged(name, expected, "Put it back, or run afresh.")
         self.check_plugins(catalogue, {})
         return prepare(read_scenario(self.scenario, catalogue))
 
@@ -143,6 +156,13 @@ class RunFolder:
             problem = "it holds a run already. Choose another --out, or replace it with --force."
             raise InputError(problem, file=str(self.path))
 
+    def _unchanged(self, name: str, expected: str, remedy: str) -> Path:
+        path = self.path / name
+        if not path.is_file() or digest(path.read_bytes()) != expected:
+            problem = f"it is missing or has changed since the run. {remedy}"
+            raise InputError(problem, file=str(path))
+        return path
+
     def _fill(self, files: Mapping[str, bytes], manifest: dict[str, Any]) -> None:
         for part in self.trace, self.checkpoints:
             part.mkdir(parents=True)
@@ -156,9 +176,8 @@ class RunFolder:
         names = ["run.json", "summary.json", "report.html", "error.txt", *EXPORTED.values()]
         with suppress(InputError):
             names += self.manifest()["data_hashes"]
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            tables = json.loads((self.path / "summary.json").read_bytes())["tables"]
-            names += [f"{table}.csv" for table in tables]
+        with suppress(InputError):
+            names += [f"{table}.csv" for table in self.summary()["tables"]]
         for path in (self.path / name for name in names if name not in keep):
             if path.resolve().is_relative_to(self.path.resolve()):
                 path.unlink(missing_ok=True)

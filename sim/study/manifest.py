@@ -42,6 +42,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError):
         newer = False
     problem = "this is not a run folder: its run.json is missing or damaged. Check the path."
+    if (folder / "sweep.json").is_file():
+        problem = "it holds a sweep, not one run. `neurosvm sweep DIR --point N` makes a run of it."
     if newer:
         problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade it."
     raise InputError(problem, file=str(folder))

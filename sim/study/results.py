@@ -9,6 +9,7 @@ from sim.engine.time import SECOND
 from sim.study.checkpoint import Position
 from sim.study.files import write_csv, write_json
 from sim.study.folder import RunFolder
+from sim.study.manifest import digest
 from sim.study.model import PhaseOutcome
 from sim.study.plan import Plan
 
@@ -42,11 +43,13 @@ def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
             "phases": phases,
             "overviews": [asdict(overview) for overview in account.overviews],
             "tables": list(account.tables),
+            "table_hashes": {},
         }
     )
     summary["expectations"] = [expect.verdict(summary) for expect in settings.expect]
     for name, columns in account.tables.items():
-        write_csv(folder.path / f"{name}.csv", columns)
+        write_csv(path := folder.path / f"{name}.csv", columns)
+        summary["table_hashes"][name] = digest(path.read_bytes())
     write_json(folder.path / "summary.json", summary)
 
 

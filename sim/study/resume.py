@@ -1,6 +1,5 @@
 """Finishing a run that was stopped, or mending one that has lost files."""
 
-import json
 from contextlib import suppress
 from itertools import count
 
@@ -51,10 +50,11 @@ def _last_sound(folder: RunFolder) -> Checkpoint | None:
 
 def _has_results(folder: RunFolder) -> bool:
     try:
-        tables = json.loads((folder.path / "summary.json").read_bytes())["tables"]
-    except (OSError, ValueError, KeyError, TypeError):
+        for name in folder.summary()["tables"]:
+            folder.table(name)
+    except InputError:
         return False
-    return all((folder.path / f"{table}.csv").is_file() for table in tables)
+    return True
 
 
 def _drop_after(folder: RunFolder, number: int) -> None:

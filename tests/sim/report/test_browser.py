@@ -82,9 +82,9 @@ def test_spikes_and_bursts_are_drawn(browser, spiking):
 
 def test_labels_and_names_stay_text(browser, awkward, awkward_labels):
     with opened(browser, awkward.path / "report.html") as page:
-        for figure in "confusion", "boundary", "weights":
+        for figure, count in ("confusion", 4), ("boundary", 4), ("weights", 2):
             shown = {str(text).rstrip("\u200b") for text in page.evaluate(TEXTS, figure)}
-            assert set(awkward_labels) <= shown
+            assert len(set(awkward_labels) & shown) == count
         assert page.locator("#confusion button").inner_text() == "<!--<script>"
         assert "<b>bold</b> {{ 1 + 1 }}" in page.locator("header").inner_text()
         assert page.locator("img, b").count() == 0

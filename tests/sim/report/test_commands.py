@@ -3,21 +3,19 @@ import shutil
 import pytest
 
 import sim
-from sim.cli.main import main
 from tests.helpers import scenario
+from tests.traced import command
 
 
 @pytest.fixture
-def neurosvm(monkeypatch, capsys):
+def neurosvm(capsys):
     """Runs a command, and returns its exit status and all that it printed."""
 
-    def command(*words):
-        monkeypatch.setattr("sys.argv", ["neurosvm", *map(str, words)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, "".join(capsys.readouterr())
+    def run(*words):
+        status, out, err = command(capsys, *words)
+        return status, out + err
 
-    return command
+    return run
 
 
 def test_run_names_its_report(neurosvm, tmp_path):
@@ -50,6 +48,7 @@ def test_a_sweep_has_a_report_and_figures_too(neurosvm, tmp_path):
     assert neurosvm("report", tmp_path / "s")[0] == 0
     assert neurosvm("figure", tmp_path / "s", "accuracy", "--format", "svg")[0] == 0
     assert (tmp_path / "s" / "report.html").is_file()
+    assert "holds a sweep" in neurosvm("trace", "show", tmp_path / "s")[1]
     assert (tmp_path / "s" / "figures" / "accuracy.svg").is_file()
 
 

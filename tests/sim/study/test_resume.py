@@ -91,7 +91,13 @@ def truncate(path):
 
 @pytest.mark.parametrize(
     "name",
-    ["checkpoints/000000.zip", "checkpoints/000003.zip", "trace/000001.parquet", "summary.json"],
+    [
+        "checkpoints/000000.zip",
+        "checkpoints/000003.zip",
+        "trace/000001.parquet",
+        "summary.json",
+        "weights.csv",
+    ],
 )
 def test_a_truncated_file_is_made_again(copy, unbroken, name):
     truncate(copy / name)
@@ -167,6 +173,23 @@ def test_a_truncated_checkpoint_is_named(copy, capsys):
     status, out, err = command(capsys, "trace", "show", copy, "--from", "3s", "--to", "4s")
     assert (status, out) == (2, "")
     assert "000003.zip: this checkpoint is missing or damaged" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("predictions.csv", truncate),
+        ("summary.json", lambda path: path.write_text("{}")),
+        ("checkpoints", shutil.rmtree),
+        ("trace", shutil.rmtree),
+    ],
+)
+def test_a_damaged_run_keeps_its_report(copy, capsys, name, spoil):
+    (copy / "report.html").write_text("earlier")
+    spoil(copy / name)
+    status, _, err = command(capsys, "report", copy)
+    assert (status, (copy / "report.html").read_text()) == (2, "earlier")
+    assert "`neurosvm resume`" in err
 
 
 def test_the_command_finishes_the_run_and_its_report(tmp_path, unbroken, capsys):
