@@ -13,7 +13,7 @@ def compare(
         list[str] | None,
         typer.Option("--wiring", metavar="W", help="A wiring to compare. Give two or more."),
     ] = None,
-    seeds: sweeping.Seeds = 3,
+    seeds: sweeping.Seeds = None,
     keep_offsets: Annotated[
         bool, typer.Option("--keep-offsets", help="Give every wiring the first one's offsets.")
     ] = False,
@@ -27,7 +27,10 @@ def compare(
     as_json: options.Json = False,
     no_report: options.NoReport = False,
 ) -> None:
-    """Run a scenario on several wirings with the same data and seeds, and show why they differ."""
+    """Run a scenario on several wirings with the same data and seeds, and show why they differ.
+
+    By default it runs three seeds.
+    """
     from sim.api.compare import compare
 
     with sweeping.watched(as_json) as watching:

@@ -78,7 +78,7 @@ def read_scenario(
 
     With no `source` it is the wiring alone, with its overrides and no phases.
     """
-    name, document = _open(source or {}, catalogue)
+    name, document = open_scenario(source or {}, catalogue)
     outside = Origin(f"{document.origin('').name} (--set)" if source else "--set", Path())
     if wiring is not None:
         document.table["wiring"], document.origins["wiring"] = wiring, Origin("--wiring", Path())
@@ -118,7 +118,7 @@ def read_wiring(
     return open_wiring(source, catalogue.wirings, named_in)
 
 
-def _open(source: Source, catalogue: Catalogue) -> tuple[str, Document]:
+def open_scenario(source: Source, catalogue: Catalogue) -> tuple[str, Document]:
     if isinstance(source, Mapping):
         name, document = "scenario", Document.of(source, Origin("the scenario", Path()))
     else:

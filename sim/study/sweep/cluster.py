@@ -13,10 +13,10 @@ from typing import Any
 
 from sim.errors import InputError, NeurosvmError
 from sim.study.catalogue import Catalogue
+from sim.study.manifest import versions
 from sim.study.sweep.design import Point
 from sim.study.sweep.folder import SweepFolder, unpack
 from sim.study.sweep.point import Outcome, killed, run_point
-from sim.study.sweep.survey import versions
 
 CONNECT_SECONDS = 10
 _AHEAD = 1_000

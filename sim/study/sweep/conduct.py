@@ -7,10 +7,11 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.study.catalogue import Catalogue
+from sim.study.manifest import versions
 from sim.study.sweep import cluster, local
 from sim.study.sweep.folder import SweepFolder
 from sim.study.sweep.point import Outcome
-from sim.study.sweep.survey import plugin_hashes, versions
+from sim.study.sweep.survey import plugin_hashes
 
 Progress = Callable[[int, int], None]
 """Told how many points have finished, and how many there are."""

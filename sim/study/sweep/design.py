@@ -1,6 +1,5 @@
 """A sweep as plain data. With its input files, it is all that any machine needs to run a point."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.study.catalogue import Catalogue
+from sim.study.manifest import digest
 from sim.study.scenario import Written, read_scenario
 from sim.wiring.document import Origin
 
@@ -104,7 +104,3 @@ class Design:
         parts |= {"versions": "versions of the software"}
         ours, theirs = self.table(), other.table()
         return next((word for part, word in parts.items() if ours[part] != theirs[part]), "")
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

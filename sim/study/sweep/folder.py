@@ -11,7 +11,8 @@ from pathlib import Path
 from sim.errors import InputError
 from sim.study.files import write_json, write_whole
 from sim.study.folder import unused_path
-from sim.study.sweep.design import Design, digest
+from sim.study.manifest import digest
+from sim.study.sweep.design import Design
 from sim.study.sweep.point import Outcome
 from sim.study.sweep.survey import Survey
 

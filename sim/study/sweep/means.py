@@ -38,6 +38,11 @@ class Spread:
         half = _student(n) * sd / math.sqrt(n)
         return cls(mean, n, sd, mean - half, mean + half)
 
+    @property
+    def half(self) -> float:
+        """Half the interval, or 0 if there is none."""
+        return 0 if self.high is None else self.high - self.mean
+
 
 @dataclass(frozen=True)
 class Means:

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
 from sim.study.catalogue import Catalogue
 from sim.study.overrides import override
-from sim.study.scenario import Source, Written, read_scenario, read_wiring
+from sim.study.scenario import Source, Written, open_scenario, read_scenario, read_wiring
 from sim.study.sweep.grid import Change
-from sim.wiring.document import Document, Origin, extended, locate, read
+from sim.wiring.document import locate
 
 
 class Reader:
@@ -18,12 +17,7 @@ class Reader:
 
     def __init__(self, source: Source, catalogue: Catalogue) -> None:
         self._source, self.catalogue = source, catalogue
-        if isinstance(source, Mapping):
-            self.name, document = "scenario", Document.of(source, Origin("the scenario", Path()))
-        else:
-            path = locate(source, Path(), catalogue.scenarios, "scenario")
-            self.name, document = path.stem, read(path)
-        self.document = extended(document, catalogue.scenarios, "scenario")
+        self.name, self.document = open_scenario(source, catalogue)
 
     def fixed(self, changes: Mapping[str, Any] | None, **more: Any) -> dict[str, Any]:
         """The keys that every point has. Those of `[sweep]` itself are applied here and now."""

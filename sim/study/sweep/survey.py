@@ -1,16 +1,15 @@
 """From a scenario and a grid to a design: everything is checked, and the inputs are gathered."""
 
-import platform
 from collections import defaultdict
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
 from sim.study.catalogue import Catalogue
+from sim.study.manifest import digest, versions
 from sim.study.sweep.checks import InfeasibleError, check, plan_for
-from sim.study.sweep.design import Condition, Design, Inputs, digest
+from sim.study.sweep.design import Condition, Design, Inputs
 from sim.study.sweep.grid import Change, Grid
 from sim.study.sweep.reading import Reader
 from sim.study.sweep.settings import as_written
@@ -78,12 +77,6 @@ def survey(reader: Reader, grid: Grid) -> Survey:
 
 def plugin_hashes(catalogue: Catalogue) -> dict[str, str]:
     return {plugin.name: digest(plugin.read_bytes()) for plugin in catalogue.plugins}
-
-
-def versions() -> dict[str, str]:
-    """Of all that a fingerprint may depend on."""
-    packages = "neurosvm", "simpy", "numpy", "numba", "networkx", "scikit-learn"
-    return {"python": platform.python_version()} | {name: version(name) for name in packages}
 
 
 def _groups(changes: list[Changes], sections: set[str]) -> list[list[int]]:
