@@ -70,7 +70,7 @@ def main(arguments=None):
 
     judged = page.write(asked.out)
     for name in names or CLAIMS:
-        print(f"{name:20} {judged[name].verdict if name in judged else 'not run'}")
+        print(f"{name:20} {judged[name].verdict() if name in judged else 'not run'}")
     return 1 if surprises else 0
 
 

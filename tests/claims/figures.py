@@ -4,14 +4,20 @@ import altair as alt
 import pandas as pd
 
 import sim
+from sim.report.style import CONFIG, MUTED, PALETTE
 from sim.study.sweep.means import Spread
 from tests.claims.verdicts import keys_of, select
 
-_FORMATS = {"%": ".0%", "ms": "~g", "": "~g"}
+_CELL_WIDTH, _CELL_HEIGHT = 30, 24
+
+
+def save(claim, rows, path):
+    chart = _plot(claim.figure, rows) if claim.figure else _heat_map(claim, rows)
+    chart.configure(**CONFIG, aria=False).save(path)
 
 
 def _means(rows, series):
-    """For each condition and series: its keys, the means of its metrics, and the series's spread."""
+    """For each condition and series: its keys and mean metrics, and the series's spread."""
     keys = keys_of(rows)
     for labels, runs in rows.groupby(keys, sort=False):
         about = runs.mean(numeric_only=True).to_dict() | dict(zip(keys, labels, strict=True))
@@ -19,76 +25,75 @@ def _means(rows, series):
             yield about | {"series": name}, Spread.of(runs[metric].tolist())
 
 
-def plot(claim, rows):
-    asked, marks = claim.figure, []
-    for about, spread in _means(select(rows, asked.of, asked.but), asked.series):
-        x, colour = (t.format_map(about).replace("builtin:", "") for t in (asked.x, asked.colour))
-        low, high = (spread.mean if end is None else end for end in (spread.low, spread.high))
-        if asked.unit == "%":
-            low, high = max(low, 0), min(high, max(1, spread.mean))
-        x = float(x) if asked.x_title else x
-        marks.append({"x": x, "colour": colour, "mean": spread.mean, "low": low, "high": high})
-
-    def draw(chart):
-        x_scale, y_scale = (
-            alt.Scale(type="log" if axis in asked.log else "linear", zero=False, nice=False)
-            for axis in "xy"
-        )
-        alone = len({mark["colour"] for mark in marks}) == 1
-        legend = None if alone else alt.Legend(title=None)
-        chart = chart.encode(color=alt.Color("colour:N", sort=None, legend=legend))
-        if asked.x_title:
-            chart = chart.encode(x=alt.X("x:Q", title=asked.x_title, scale=x_scale))
-            means = chart.mark_line(point=True)
-        else:
-            x = alt.X("x:N", title=None, sort=None, axis=alt.Axis(labelAngle=0))
-            x = x.scale(paddingInner=0.6, paddingOuter=0.3)
-            chart = chart.encode(x=x, xOffset=alt.XOffset("colour:N", sort=None))
-            means = chart.mark_point(filled=True, size=50, opacity=1)
-        axis = alt.Axis(format=_FORMATS[asked.unit], grid=True, gridColor="#eee", tickCount=5)
-        y = alt.Y("mean:Q", title=asked.y_title, scale={**y_scale.to_dict(), "padding": 8}, axis=axis)
-        return means.encode(y=y) + chart.mark_rule().encode(y="low:Q", y2="high:Q")
-
-    return sim.Figure(claim.words, "", sim.stack(marks), draw)
+def _plot(asked, rows):
+    marks = pd.DataFrame(
+        {
+            "x": (float if asked.x_title else str)(asked.x.format_map(about)),
+            "colour": asked.colour.format_map(about),
+            "mean": spread.mean,
+            "low": max(spread.mean - spread.half, 0),
+            "high": min(spread.mean + spread.half, 1),
+        }
+        for about, spread in _means(select(rows, asked.of, asked.but), asked.series)
+    )
+    legend = alt.Legend(title=None) if marks.colour.nunique() > 1 else None
+    chart = alt.Chart(marks, width=460, height=160)
+    chart = chart.encode(color=alt.Color("colour:N", sort=None, legend=legend))
+    if asked.x_title:
+        x = alt.X("x:Q", title=asked.x_title).axis(values=sorted(set(marks.x)), format=".3~g")
+        x = x.scale(type="log" if asked.log else "linear", zero=False, nice=False, padding=10)
+        chart = chart.encode(x=x)
+        means = chart.mark_line(point=True)
+    else:
+        x = alt.X("x:N", title=None, sort=None).scale(paddingInner=0.5, paddingOuter=0.25)
+        x = x.axis(labelAngle=0, labelExpr="split(datum.label, ', ')")
+        chart = chart.encode(x=x, xOffset=alt.XOffset("colour:N", sort=None))
+        means = chart.mark_point(filled=True, size=40, opacity=1)
+    y = alt.Y("mean:Q", title=asked.y_title).scale(zero=False, nice=False, padding=8)
+    y = y.axis(format=".0%", grid=True, gridColor="#eee", tickCount=4)
+    return means.encode(y=y) + chart.mark_rule().encode(y="low:Q", y2="high:Q")
 
 
-def heat_map(claim, rows):
+def _heat_map(claim, rows):
     """A panel for each delay and size of memory. The plausible region is outlined."""
-    supports = rows.groupby("rows").exact_support_vectors.mean()
+    asked, supports = claim.map, rows.groupby("rows").exact_support_vectors.mean()
     cells = pd.DataFrame(
         {
             "delay": about["case"],
             "size": f"{supports[about['rows']]:.0f} support vectors",
             "hz": round(sim.SECOND / sim.parse_duration(about["dwell"])),
             "burst": int(about["series"]),
-            "agreement": spread.mean,
+            "percent": int(100 * spread.mean),
         }
-        for about, spread in _means(rows, claim.map.series)
+        for about, spread in _means(rows, asked.series)
     )
-    bursts, rates = sorted(set(cells.burst)), sorted(set(cells.hz))
-    side, works = 30, claim.printed[0].at_least
-    across = side * sum(burst <= claim.map.longest for burst in bursts)
-    top = side * 0.8 * sum(rate > claim.map.fastest for rate in rates)
-
-    def draw(chart):
-        chart = chart.properties(width=side * len(bursts), height=side * 0.8 * len(rates))
-        grid = chart.encode(
-            x=alt.X("burst:O", title="burst, ms", axis=alt.Axis(labelAngle=0)),
-            y=alt.Y("hz:O", title="OM, Hz", sort="descending"),
-        )
-        scale = alt.Scale(domain=[0.5, 1], range=["#ffffff", sim.PALETTE[5]], clamp=True)
-        shade = grid.mark_rect().encode(color=alt.Color("agreement:Q", scale=scale, legend=None))
-        text = grid.transform_calculate(percent="floor(100 * datum.agreement)")
-        text = text.encode(text="percent:Q")
-        failing = text.transform_filter(alt.datum.agreement < works).mark_text(color="#59636e")
-        working = text.transform_filter(alt.datum.agreement >= works).mark_text(fontWeight="bold")
-        outline = chart.transform_aggregate(cells="count()")
-        outline = outline.mark_rect(filled=False, stroke=sim.PALETTE[1], strokeWidth=2).encode(
-            x=alt.value(0), x2=alt.value(across), y=alt.value(top), y2=alt.value("height")
-        )
-        return alt.layer(shade, failing, working, outline, data=chart.data).facet(
-            column=alt.Column("delay:N", title="delay of D4 and D5", sort=None),
-            row=alt.Row("size:N", title=None, sort=None),
-        )
-
-    return sim.Figure(claim.words, "", cells.to_dict("list"), draw)
+    bursts, rates = set(cells.burst), set(cells.hz)
+    chart = alt.Chart(width=_CELL_WIDTH * len(bursts), height=_CELL_HEIGHT * len(rates))
+    grid = chart.encode(
+        x=alt.X("burst:O", title="burst, ms").axis(labelAngle=0),
+        y=alt.Y("hz:O", title="OM, Hz", sort="descending"),
+    )
+    colour = alt.Color("percent:Q", legend=None)
+    colour = colour.scale(
+        domain=[60, 100], range=["white", PALETTE[5]], interpolate="rgb", clamp=True
+    )
+    text, works = grid.encode(text="percent:Q"), 100 * claim.printed[0].at_least
+    printed = (alt.datum.hz == asked.printed[0]) & (alt.datum.burst == asked.printed[1])
+    outline = chart.transform_aggregate(cells="count()").encode(
+        x=alt.value(0),
+        x2=alt.value(_CELL_WIDTH * sum(burst <= asked.longest for burst in bursts)),
+        y=alt.value(_CELL_HEIGHT * sum(rate > asked.fastest for rate in rates)),
+        y2=alt.value(chart.height),
+    )
+    layers = (
+        grid.mark_rect().encode(color=colour),
+        text.transform_filter(alt.datum.percent < works).mark_text(color=MUTED),
+        text.transform_filter(alt.datum.percent >= works).mark_text(fontWeight="bold"),
+        grid.transform_filter(printed).mark_point(size=420, color=MUTED, strokeWidth=1),
+        outline.mark_rect(filled=False, stroke=PALETTE[1], strokeWidth=2),
+    )
+    delays, sizes = (list(cells[key].unique()) for key in ("delay", "size"))
+    return alt.layer(*layers, data=cells).facet(
+        column=alt.Column("delay:N", title="corticothalamic delay", sort=delays),
+        row=alt.Row("size:N", title=None, sort=sizes),
+    )

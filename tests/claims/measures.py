@@ -54,12 +54,13 @@ def weights(run):
 
 def margins(run):
     machine, answers = Machine(run), _answers(run)
-    alpha, _, margin = machine.libsvm()
-    _, estimate = run.states()["Bias"]["dreams"][0, 1].bias_and_margin("edges")
+    alpha, b, exact_margin = machine.libsvm()
+    exact = machine.y * (machine.gram(machine.x) @ (alpha * machine.y) + b)
+    _, margin = run.states()["Bias"]["dreams"][0, 1].bias_and_margin("edges")
     reached = machine.valences(answers.label) * answers.score
     return {
         "margin_errors": _share(reached < 0.95 * margin),
-        "inside_estimate": _share(reached < 0.95 * estimate),
+        "exact_errors": _share(exact < 0.95 * exact_margin),
         "supports": _share(machine.alpha > 0),
         "exact_supports": _share(alpha > 0),
     }
@@ -88,6 +89,12 @@ def sharing(run):
         "two_roles": _share(table.groupby("row").kind.nunique() > 1),
         "worst_agreement": min(phase["agreement"] for phase in tests),
     }
+
+
+def ideal(run):
+    """With no margin the exact SVM has no one solution, so the machine's own stands in."""
+    exact = run.summary.get("exact_accuracy")
+    return {"ideal": run.summary["accuracy"] if exact is None else exact}
 
 
 def mismatch(run):
@@ -165,7 +172,6 @@ def forwarding(run):
         "decisions_forwarded": _share(on["M1"].value.isin(on["M2"].value)),
         "feedback_forwarded": _share(on["M4"].value.isin(on["M5"].value)),
         "feedback_rate": len(on["M5"]) / phases["night"]["simulated_seconds"],
-        "per_burst": sum(on["M2"].phase == "test") / phases["test"]["cycles"],
     }
 
 

@@ -1,4 +1,4 @@
-"""Writing docs/claims.md and its figures from the rows that are kept beside them."""
+"""Writing docs/claims.md, its evidence and its figures from the rows kept in docs/claims/."""
 
 from collections import Counter
 from pathlib import Path
@@ -17,14 +17,22 @@ def judgements(docs):
     return {n: Judgement(CLAIMS[n], pd.read_csv(p)) for n, p in paths.items() if p.exists()}
 
 
-def text(judged):
+def texts(judged):
+    """By its path under docs/, each page."""
     templates = jinja2.Environment(
-        trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
     )
     templates.filters |= {"measured": measured, "bounds": bounds}
-    template = templates.from_string(Path(__file__).with_name("page.md.jinja").read_text("utf-8"))
-    tally = Counter(judged[name].verdict if name in judged else "not run" for name in CLAIMS)
-    return template.render(sections=SECTIONS, judged=judged, tally=tally.most_common())
+    tally = Counter(judged[name].verdict() if name in judged else "not run" for name in CLAIMS)
+    return {
+        path: templates.get_template(f"{Path(path).name}.jinja").render(
+            sections=SECTIONS, judged=judged, tally=tally
+        )
+        for path in ("claims.md", "claims/evidence.md")
+    }
 
 
 def write(docs):
@@ -32,21 +40,21 @@ def write(docs):
     for name, claim in CLAIMS.items():
         path = docs / "claims" / f"{name}.svg"
         if name in judged and (claim.figure or claim.map):
-            figure = (figures.plot if claim.figure else figures.heat_map)(claim, judged[name].rows)
-            path.write_text(figure.to_svg(620), "utf-8")
+            figures.save(claim, judged[name].rows, path)
         else:
             path.unlink(missing_ok=True)
-    (docs / "claims.md").write_text(text(judged), "utf-8")
+    for path, text in texts(judged).items():
+        (docs / path).write_text(text, "utf-8")
     return judged
 
 
 def measured(finding, placed=False):
     """The mean, half its 95% interval and, if asked, the condition that it comes from."""
     spread, criterion = finding.spread, finding.criterion
-    numbers = [spread.mean, spread.high - spread.mean] if spread.sd else [spread.mean]
+    numbers = [spread.mean, spread.half] if spread.sd else [spread.mean]
     told = " ± ".join(_number(number, criterion, ".1f") for number in numbers) + _unit(criterion)
     if placed and finding.where:
-        keys = [value if key == "case" else f"{key} {value}" for key, value in finding.where.items()]
+        keys = [v if key == "case" else f"{key} {v}" for key, v in finding.where.items()]
         told += f" ({', '.join(keys).replace('train builtin:', '')})"
     return told
 

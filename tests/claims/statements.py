@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Unit = Literal["%", "ms", ""]
 Keys = dict[str, object]
 """Keys of a sweep by their last part, such as "case" or "nu", each with a value or a list."""
 
@@ -20,14 +19,13 @@ class Selection(Table):
 
     of: Keys = {}
     but: Keys = {}
-    unit: Unit = "%"
 
 
 class Criterion(Selection):
     """Bounds on a metric, or on its difference from another metric or from other runs.
 
     By default each condition's mean over seeds must keep them. `by` asks it instead of every
-    single "run", of the "best" condition, or of the mean of the whole "pool".
+    single "run", of the "best" condition, or of each seed's mean over the whole "pool".
     """
 
     says: str
@@ -37,17 +35,18 @@ class Criterion(Selection):
     by: Literal["condition", "run", "best", "pool"] = "condition"
     at_least: float | None = None
     at_most: float | None = None
+    unit: Literal["%", "ms", ""] = "%"
 
 
 class Plot(Selection):
-    """Means of the metrics in `series`. `x` and `colour` name keys, metrics or "{series}"."""
+    """Means of the shares in `series`. `x` and `colour` name keys, metrics or "{series}"."""
 
     series: dict[str, str]
     x: str
     colour: str = "{series}"
     x_title: str | None = None
     y_title: str
-    log: Literal["", "x", "xy"] = ""
+    log: bool = False
 
 
 class Map(Table):
@@ -56,14 +55,15 @@ class Map(Table):
     series: dict[str, str]
     fastest: float
     longest: float
+    printed: tuple[float, float]
 
 
 class Claim(Table):
     words: str
     where: str
     method: str
-    reading: str = ""
-    """What the result means. It alone is written after the runs, and it has no figures."""
+    reading: dict[Literal["holds", "holds with a repair", "fails"], str] = {}
+    """What the result means. It is shown only beside the verdict that it was written for."""
     repair: str = ""
     measure: str | None = None
     """A function in measures.py, for numbers that a run's summary lacks."""
@@ -81,14 +81,15 @@ class Claim(Table):
         """Every number that its criteria and figures use."""
         criteria = *self.printed, *self.repaired, *self.control, *self.beside
         names = {name for each in criteria for name in (each.metric, each.minus) if name}
-        for drawing in filter(None, (self.figure, self.map)):
-            names |= set(drawing.series.values())
-        return names | ({self.figure.x.strip("{}")} if self.figure else set())
+        if self.figure:
+            names |= {*self.figure.series.values(), self.figure.x.strip("{}")}
+        if self.map:
+            names |= {*self.map.series.values(), "exact_support_vectors"}
+        return names
 
 
 class Section(Table):
     title: str
-    paper: str
     preface: str = ""
     claims: dict[str, Claim]
 

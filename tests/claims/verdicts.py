@@ -43,9 +43,9 @@ class Finding:
         above = math.inf if least is None else value - least
         return min(above, math.inf if most is None else most - value)
 
-    @property
-    def met(self):
-        return self.slack >= -1e-12
+    def met(self, luck=0):
+        """With `luck` of 1 or -1, at the better or the worse end of its interval."""
+        return self.slack + luck * self.spread.half >= -1e-12
 
 
 def find(criterion, rows):
@@ -64,7 +64,7 @@ def find(criterion, rows):
     groups = [*keys, "seed"] if criterion.by == "run" else keys
     groups = [key for key in groups if chosen[key].nunique() > 1 and criterion.by != "pool"]
     if not groups:
-        return Finding(criterion, Spread.of(values.tolist()), {})
+        return Finding(criterion, Spread.of(values.groupby(chosen.seed).mean().tolist()), {})
     findings = [
         Finding(criterion, Spread.of(own.tolist()), dict(zip(groups, labels, strict=True)))
         for labels, own in values.groupby([chosen[key] for key in groups], sort=False)
@@ -82,23 +82,26 @@ class Judgement:
             for criteria in (claim.printed, claim.repaired, claim.control, claim.beside)
         )
 
-    @property
-    def verdict(self):
-        if not _all_met(self.control):
+    def verdict(self, luck=0):
+        def all_met(findings):
+            return bool(findings) and all(finding.met(luck) for finding in findings)
+
+        if not all_met(self.control):
             return "undecided"
-        if _all_met(self.printed):
+        if all_met(self.printed):
             return "holds"
-        return "holds with a repair" if _all_met(self.repaired) else "fails"
+        return "holds with a repair" if all_met(self.repaired) else "fails"
+
+    @property
+    def narrow(self):
+        """Whether other seeds could well give another verdict."""
+        return self.verdict(1) != self.verdict(-1)
 
     @property
     def deciding(self):
         """The findings that say most about the verdict."""
-        missed = [finding for finding in self.printed if not finding.met]
+        missed = [finding for finding in self.printed if not finding.met()]
         if not missed:
             return self.printed[:1]
-        again = sorted(self.repaired, key=lambda finding: finding.met)
+        again = sorted(self.repaired, key=lambda finding: finding.met())
         return missed[:1] + again[:1]
-
-
-def _all_met(findings):
-    return bool(findings) and all(finding.met for finding in findings)
