@@ -82,6 +82,9 @@ def _marks(in_view: Any, colour: Any) -> list[Any]:
         .transform_calculate(
             label="test(/ /, datum.text) ? datum.text : datum.text + ' ' + datum.key"
         )
+        .transform_calculate(
+            label="5 * length(datum.label) < datum.share * width ? datum.label : datum.key"
+        )
         .mark_text(
             align="left", dx=3, fontSize=10, clip=True, limit=alt.expr("datum.share * width - 5")
         )

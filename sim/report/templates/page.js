@@ -1,8 +1,8 @@
 // Draws each figure's chart at the width that the page gives it, one view at a time.
 
 const ERRORS_ONLY = 1;
-// Messages run to the right, where a tooltip would hide them.
-const tooltip = { position: ["bottom-left", "top-left", "bottom-right", "top-right"] };
+// Messages run to the right, where a tooltip at the pointer would hide them.
+const LEFT_OF_MARK = { anchor: "mark", position: ["bottom-left", "top-left"] };
 
 function rowsOf(columns) {
   const rows = [];
@@ -35,6 +35,7 @@ function show(figure) {
     buttons.forEach((button, place) => (button.ariaPressed = names[place] === chosen));
     const data = rows.filter((row) => !views || row[views] === chosen).map((row) => ({ ...row }));
     const renderer = data.length > 1500 ? "canvas" : "svg";
+    const tooltip = figure.id === "timeline" ? LEFT_OF_MARK : {};
     const options = { actions: false, mode: "vega-lite", logLevel: ERRORS_ONLY, renderer, tooltip };
     figure.embedded?.finalize();
     figure.embedded = await vegaEmbed(chart, { ...spec, width, datasets: { data } }, options);
