@@ -78,7 +78,7 @@ class CQM(Memory):
 
     def _learn(self, mode: Mode, weights: Weights) -> None:
         """Feedback names its pattern and its dream, so what comes late counts at the next reset."""
-        self._awake = reading = None
+        self._awake = percept = None
         table, slots = weights.table, self.store.patterns.slots
         own = 1 if mode.pairing[0] == self.settings.holds else -1
         for train, since, until in self.feedback.take():
@@ -87,12 +87,14 @@ class CQM(Memory):
             count = _credit(
                 table, slots, train.times, train.keys, train.values, since, until, own * dream
             )
-            self.credited += count
-            if dream != reading.percept.dream:
-                self.miscredited += count
-        if reading is None:
+            if count:
+                percept = reading.percept
+                self.credited += count
+                if dream != percept.dream:
+                    self.miscredited += count
+        if percept is None:
             return
-        self.count_dream(weights, reading.percept)
+        self.count_dream(weights, percept)
         rate, steps = self.settings.rate / weights.m / self.kernel_scale, weights.steps
         weights.learn(rate / (1 + steps / self._halving), _AVERAGING / (steps + _AVERAGING))
 

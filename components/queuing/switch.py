@@ -108,7 +108,7 @@ class Switch(sim.Box):
             train.at(_earn(credit, train.times, train.keys, since, until, shown))
             for train, since, until in spans
         ]
-        richest = max(earners, key=lambda entry: credit[entry.key])
+        richest = max(reversed(earners), key=lambda entry: (credit[entry.key], -entry.key))
         credit[richest.key] -= 1
         return richest
 
@@ -129,12 +129,15 @@ class Switch(sim.Box):
 def _earn(
     credit: sim.Floats, times: sim.Ints, keys: sim.Ints, since: int, until: int, cycle: int
 ) -> int:
-    """Credit each pattern with its share of the cycle. Returns the place of the richest."""
+    """Credit each pattern with its share of the cycle. Returns the place of the richest.
+
+    Of equals it is the one of lowest id, at its last showing, however the entries come in trains.
+    """
     best = -1
     for i in range(len(times)):
         end = min(times[i + 1], until) if i + 1 < len(times) else until
         if end > max(times[i], since):
             credit[keys[i]] += (end - max(times[i], since)) / cycle
-            if best < 0 or credit[keys[i]] > credit[keys[best]]:
+            if best < 0 or (credit[keys[i]], -keys[i]) >= (credit[keys[best]], -keys[best]):
                 best = i
     return best

@@ -117,9 +117,10 @@ class OM(Memory):
                 (self.onsets, self.visited, self.margin, weights.nu),
                 (train.times, train.keys, train.values, since, until, back),
             )
-            credited += count
-            self.miscredited += wrong
-            self.count_dream(weights, train.tag.percept)
+            if count:
+                credited += count
+                self.miscredited += wrong
+                self.count_dream(weights, train.tag.percept)
         self.credited += credited
         if credited:
             visits_each = weights.steps * _VISITS / len(patterns)

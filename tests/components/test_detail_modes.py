@@ -5,7 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from tests.helpers import EVERYTHING, SVM_WIRINGS, assert_same_events, events, run, scenario
+from tests.helpers import (
+    EVERYTHING,
+    SVM_WIRINGS,
+    assert_same_events,
+    events,
+    rows_of,
+    run,
+    scenario,
+)
+
+SECTIONS = "boxes", "wires"
 
 CHANGING = [
     {"name": "ramp", "x": [0, 0, 0, 0], "to": [1, 2, -1, 0], "at": "10ms", "for": "170ms"},
@@ -36,6 +46,12 @@ def test_every_wiring(wiring, model):
 def test_uneven_delays():
     delays = {"x+": "7ms", "trapped-": "11ms", "K-": "2500us", "feedback+": "130ms"}
     both(scenario(DAY), **{f"wires.{wire}.delay": delay for wire, delay in delays.items()})
+
+
+@pytest.mark.parametrize(("wire", "replay"), [("M5-", "random"), ("tick-Switch", "queued")])
+def test_jitter_that_spreads_a_train_over_several_cycles(wire, replay):
+    table = scenario(DAY, rows=6, wiring="thalamus-cqm", model={"replay": replay, "step": "30ms"})
+    both(table, **{f"wires.{wire}.jitter": "230ms"})
 
 
 def test_an_early_reset_cuts_the_programme_short():
@@ -88,3 +104,31 @@ def damaged(draw):
 @given(damaged())
 def test_generated_delays_faults_and_lesions(table):
     both(table)
+
+
+@st.composite
+def rewired(draw):
+    """A wiring with probed relays spliced into some wires, as it is and in another order."""
+    table = sim.load_wiring(draw(st.sampled_from(SVM_WIRINGS))).table()
+    boxes, wires = table["boxes"], table["wires"]
+    durations = st.sampled_from(["0ms", "1ms", "7ms", "40ms", "120ms"])
+    for name in draw(st.sets(st.sampled_from(sorted(wires)), min_size=1, max_size=4)):
+        relay, probe = f"Relay on {name}", f"Probe on {name}"
+        boxes[relay] = {"type": "Relay", "delay": draw(durations)}
+        boxes[probe] = {"type": "Electrode"}
+        wires[f"{name} on"] = {"from": f"{relay}.out", "to": wires[name]["to"]}
+        wires[f"{name} probed"] = {"from": f"{relay}.out", "to": f"{probe}.signal"}
+        wires[name]["to"] = f"{relay}.signal"
+    shuffled = {key: dict(draw(st.permutations(list(table[key].items())))) for key in SECTIONS}
+    return table, table | shuffled
+
+
+@settings(max_examples=20)
+@given(rewired())
+def test_generated_wirings_keep_the_constraints_in_any_order(wirings):
+    first, second = (scenario(DAY, rows=6, wiring=each, model={"step": "30ms"}) for each in wirings)
+    finished = both(first)
+    assert run(second).summary["fingerprint"] == finished.summary["fingerprint"]
+    alpha = rows_of(finished, "weights").alpha
+    if finished.summary["stored"] == 6 and finished.summary["nu"]:
+        assert alpha.sum() == pytest.approx(0.5) and alpha.between(0, 1 / 6).all()
