@@ -107,7 +107,7 @@ def coded(table: Any, column: str) -> tuple[NDArray[np.object_], NDArray[Any]]:
 def by_source(table: Any) -> dict[str, NDArray[Any]]:
     """The numbers of the rows of each "wire NAME", and of the notes of each "box NAME"."""
     kinds, of_row = coded(table, "kind")
-    found = {}
+    found: dict[str, NDArray[Any]] = {}
     for kind, column in ("message", "wire"), ("note", "box"):
         rows = np.flatnonzero((kinds == kind)[of_row])
         names, codes = coded(table, column)
