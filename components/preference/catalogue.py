@@ -11,13 +11,14 @@ from .boxes.hobs import TrialHOBS
 from .boxes.language import RecurrentNetwork, Speller
 from .boxes.matcher import Matcher
 from .boxes.pulsed import PulsedLayer
+from .boxes.tutor import Tutor
 from .models.auditory import Auditory
 from .models.auditory_svm import AuditorySVM
 from .models.cued import CellAssembly, Synfire
 from .models.language import RegularLanguage
 
 BOXES: list[type[sim.Box]] = [
-    *(Speaker, Cochlea, InputLayer, PulsedLayer, PreferenceAnalysis, Matcher),
+    *(Speaker, Cochlea, InputLayer, PulsedLayer, PreferenceAnalysis, Matcher, Tutor),
     *(Stimulator, AssemblyNetwork, AssemblyReader, ChainNetwork, ChainReader),
     *(Speller, RecurrentNetwork, TrialHOBS),
 ]

@@ -9,7 +9,7 @@ from ..speech.cochlea import CHANNELS
 from ..speech.matching import best_word, matching_words, relative_rates
 from ..speech.readout import cluster_preference
 from ..speech.references import Derivation, derive_references
-from .signals import ASSEMBLY, LESSON, VERDICT, Lesson, Response, Verdict
+from .signals import ASSEMBLY, LESSON, VERDICT, Lesson, Response, Verdict, received
 
 
 class Matcher(sim.Box):
@@ -35,11 +35,8 @@ class Matcher(sim.Box):
             if self.last:
                 self._heed(entry.tag, self.last)
         if entries := self.assembly.arrived:
-            preference = np.zeros(CHANNELS)
-            for entry in entries:
-                preference[entry.key] = entry.value
             self.last = response = entries[-1].tag
-            self._match(preference, response)
+            self._match(received(entries, CHANNELS), response)
 
     def _match(self, preference: Floats, response: Response) -> None:
         best, score = best_word(preference, self.typical) if self.typical else (None, 0.0)

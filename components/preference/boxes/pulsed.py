@@ -7,15 +7,16 @@ from pydantic import Field
 
 import sim
 
-from ..networks.neurons import Synapses
+from ..networks.neurons import Spikes, Synapses
 from ..speech.cochlea import CHANNELS
-from ..speech.layer import CLUSTER, Layer, connect, learn, same_cluster
-from .signals import LESSON
+from ..speech.layer import CLUSTER, Layer, connect, same_cluster
+from ..speech.plasticity import adapt, correct
+from .signals import ERRORS, LESSON, received
 from .spiking import SpikingLayer
 
 
 class PulsedLayer(SpikingLayer):
-    """Its links are drawn once, at birth. They adapt to a word when HOBS says so."""
+    """Its links are drawn once, at birth. They change after a word, on a lesson or an error."""
 
     class Settings(Layer):
         tail: sim.Duration = Field(
@@ -27,6 +28,7 @@ class PulsedLayer(SpikingLayer):
 
     settings: Settings
     lessons = sim.Input(LESSON, required=False)
+    errors = sim.Input(ERRORS, required=False)
 
     def start(self) -> None:
         super().start()
@@ -39,16 +41,22 @@ class PulsedLayer(SpikingLayer):
         return self.settings.tail + self.settings.linger
 
     def react(self) -> None:
-        for entry in self.lessons.arrived:
-            if entry.tag.kind == "adapt" and self.current and entry.tag.trial == self.current.trial:
-                self._adapt()
+        settings, word = self.settings, self.current
+        if word:
+            end = word.duration + settings.tail
+            for entry in self.lessons.arrived:
+                if entry.tag.kind == "adapt" and entry.tag.trial == word.trial:
+                    self.synapses = adapt(settings, self.synapses, self._stop(end))
+            if entries := [entry for entry in self.errors.arrived if entry.tag == word]:
+                errors = received(entries, CHANNELS)
+                self.synapses = correct(settings, self.synapses, self._stop(end), end, errors)
         super().react()
 
-    def _adapt(self) -> None:
-        """The word is over for the neurons, since new weights would not give the spikes sent."""
+    def _stop(self, end: int) -> Spikes:
+        """The response until `end`. It goes no further, as new weights would give other spikes."""
         self.spikes.cancel(after=1)
-        self.times, self.cells = spikes = self.fired()
-        self.synapses, self.lasts = learn(self.settings, self.synapses, spikes), 0
+        (self.times, self.cells), self.lasts = self.fired(), 0
+        return Spikes(self.times[self.times <= end], self.cells[self.times <= end])
 
     def observe(self) -> Iterator[tuple[str, sim.Ints, sim.Floats]]:
         weights = self.synapses.weights

@@ -1,5 +1,6 @@
 """What the wires of the preference machines carry: the ports' types and the trains' tags."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,6 +24,8 @@ PREFERENCE = sim.Signal("a preference", "event")
 """A vector at one instant. Key: the place in it. Value: the preference, between 0 and 1."""
 ASSEMBLY = sim.Signal("an assembly", "event")
 """As `PREFERENCE`, for the clusters at the end of a word. Tag: a `Response`."""
+ERRORS = sim.Signal("errors", "event")
+"""Key: a cluster. Value: how much more it should have fired. Tag: the `Episode`."""
 VERDICT = sim.Signal("verdicts", "event")
 """Key: the stimulus. Value: the score of the best answer. Tag: a `Verdict`."""
 LESSON = sim.Signal("lessons", "event")
@@ -82,9 +85,10 @@ class Lesson:
 
     "adapt": change the synapses by the trial's spikes. "remember": keep the trial with its label.
     "derive": learn from all that is remembered. "extract": state the symbolic machine.
+    "survey": note how the label is answered. "correct": improve the answer to the label.
     """
 
-    kind: Literal["adapt", "remember", "derive", "extract"]
+    kind: Literal["adapt", "remember", "derive", "extract", "survey", "correct"]
     label: str = ""
     trial: int = -1
 
@@ -93,7 +97,15 @@ class Lesson:
         return f"{self.kind} {self.label}".strip()
 
 
-def vector(preference: Floats, tag: object = None) -> sim.Train:
-    """A preference as the entries of one instant."""
-    size = len(preference)
-    return sim.Train(np.zeros(size, np.int64), np.arange(size), preference, tag)
+def vector(values: Floats, tag: object = None) -> sim.Train:
+    """A vector as the entries of one instant."""
+    size = len(values)
+    return sim.Train(np.zeros(size, np.int64), np.arange(size), values, tag)
+
+
+def received(entries: Iterable[sim.Entry], size: int) -> Floats:
+    """The vector that these entries make up. One that was lost on its way reads as 0."""
+    values = np.zeros(size)
+    for entry in entries:
+        values[entry.key] = entry.value
+    return values

@@ -1,5 +1,7 @@
 """The model "auditory": spoken words, matched against partial references (section 4)."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -14,7 +16,6 @@ from ..boxes.shelf import Shelf
 from ..boxes.signals import Lesson
 from ..speech.scores import reference_table, score, score_table
 from ..speech.sound import sound_length
-from . import speech_figures
 from .corpus import SECTIONS, Corpus, load_corpus
 from .trials import (
     PREDICTIONS,
@@ -44,9 +45,15 @@ COMPARED = {
 
 
 class TrainPhase(sim.Phase):
-    """Plays the training words in random order. The layer's links adapt after each."""
+    """Plays the training words in random order. The links adapt to each by spike timing."""
 
     passes: int = Field(1, ge=1, le=100, description="How often each is played.")
+
+
+class TeachPhase(sim.Phase):
+    """Plays the training words once to the Tutor, and then again while it corrects the links."""
+
+    passes: int = Field(4, ge=1, le=100, description="How often each is corrected.")
 
 
 class DerivePhase(sim.Phase):
@@ -59,7 +66,12 @@ class TestPhase(sim.Phase):
     on: Literal["test", "train"] = Field("test", description="Which recordings are played.")
 
 
-PHASES: dict[str, type[sim.Phase]] = {"train": TrainPhase, "derive": DerivePhase, "test": TestPhase}
+PHASES: dict[str, type[sim.Phase]] = {
+    "train": TrainPhase,
+    "teach": TeachPhase,
+    "derive": DerivePhase,
+    "test": TestPhase,
+}
 
 
 class Auditory(sim.Model):
@@ -71,7 +83,7 @@ class Auditory(sim.Model):
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         again = {"do": "test", "name": "training", "on": "train"}
-        return [{"do": "train"}, {"do": "derive"}, again, {"do": "test"}]
+        return [{"do": "train"}, {"do": "teach"}, {"do": "derive"}, again, {"do": "test"}]
 
     def build(self, request: sim.Request) -> sim.Build:
         for kind in TrialHOBS, Matcher:
@@ -111,24 +123,31 @@ class Auditory(sim.Model):
         return sim.Summary(overall, by_phase, tables, overviews, warnings)
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        from . import speech_figures
+
         own = speech_figures.makers(run, run.plan().build.context)
         return {"references": lambda: speech_figures.references(run), **own}
 
 
 def _turns(corpus: Corpus, name: str, request: sim.Request) -> list[Turn]:
-    def play(take: int, lesson: Lesson | None = None) -> Turn:
+    def play(take: int, kind: Any = None) -> Turn:
         # A word is heard to its end, and then its events are played.
-        return Turn(int(take), 2 * sound_length(corpus.recordings[take].sound) + _FRINGE, lesson)
+        recording = corpus.recordings[take]
+        lesson = Lesson(kind, "" if kind == "adapt" else recording.word) if kind else None
+        return Turn(int(take), 2 * sound_length(recording.sound) + _FRINGE, lesson)
+
+    def shuffled(kind: str) -> list[Turn]:
+        random = sim.stream(request.seed, f"phase.{name}")
+        orders = [random.permutation(corpus.train) for _ in range(phase.passes)]
+        return [play(take, kind) for order in orders for take in order]
 
     _, phase = request.phases[name]
     if isinstance(phase, TrainPhase):
-        random = sim.stream(request.seed, f"phase.{name}")
-        orders = [random.permutation(corpus.train) for _ in range(phase.passes)]
-        return [play(take, Lesson("adapt")) for order in orders for take in order]
+        return shuffled("adapt")
+    if isinstance(phase, TeachPhase):
+        return [*(play(take, "survey") for take in corpus.train), *shuffled("correct")]
     if isinstance(phase, DerivePhase):
-        words = corpus.words
-        turns = [play(take, Lesson("remember", words[take])) for take in corpus.train]
-        return [*turns, Turn(lesson=Lesson("derive"))]
+        return [*(play(take, "remember") for take in corpus.train), Turn(lesson=Lesson("derive"))]
     if phase.on == "test":
         corpus.require_test()
     return [play(take) for take in (corpus.test if phase.on == "test" else corpus.train)]

@@ -1,5 +1,7 @@
 """The model "auditory-svm": c-preferences of spoken words as the queuing machine's senses."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -27,7 +29,6 @@ from ..speech.layer import connect
 from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
 from ..speech.sound import sound_length
-from . import speech_figures
 from .control import beside_the_control, control_accuracy
 from .corpus import SECTIONS, Corpus, load_corpus
 from .trials import share, the_box
@@ -119,6 +120,8 @@ class AuditorySVM(sim.Model):
         return summary
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        from . import speech_figures
+
         own = speech_figures.makers(run, run.plan().build.context.corpus)
         return {**own, **Recognition().figures(run)}
 

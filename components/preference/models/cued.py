@@ -1,5 +1,7 @@
 """The models "cell-assembly" and "synfire": volleys go in, and symbols are read out (section 3)."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +16,6 @@ from ..boxes.chains import ChainNetwork, ChainReader
 from ..boxes.cued import Stimulator
 from ..boxes.hobs import TrialHOBS, Turn
 from ..networks.volleys import Volley
-from . import cued_figures
 from .trials import (
     PREDICTIONS,
     Table,
@@ -122,6 +123,8 @@ class Cued(sim.Model):
         return sim.Summary(overall, by_phase, tables, overviews, unanswered(phases))
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        from . import cued_figures
+
         return cued_figures.makers(run)
 
 

@@ -1,5 +1,7 @@
 """The model "language": a recurrent network learns a regular language, and yields its machine."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +19,6 @@ from ..boxes.shelf import Shelf
 from ..boxes.signals import Lesson
 from ..framework.machines import distinguish, minimise
 from ..networks.language import Language
-from . import language_figures
 from .trials import PREDICTIONS, overview, share, table, the_box, trials_of, unanswered
 
 MOST_SYMBOLS = 1_000_000
@@ -127,6 +128,8 @@ class RegularLanguage(sim.Model):
         return summary
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        from . import language_figures
+
         return language_figures.makers(run)
 
 

@@ -21,6 +21,7 @@ HOP = 4 * sim.MS
 _SAMPLE = sim.SECOND // RATE
 _BAND = (100, 4000)
 _PRE_EMPHASIS = 0.97
+_SURROUND = 3  # The deviation, in channels, of the Gaussian that weighs a channel's neighbours.
 _LOUDNESS_SAMPLES = 32 * sim.MS // _SAMPLE
 
 
@@ -39,28 +40,34 @@ class Cochlea(sim.Settings):
         default=200 * sim.MS,
         description="Sound beyond a longer pause, such as a click, is left out.",
     )
+    suppression: float = Field(
+        default=0.6,
+        ge=0,
+        le=1,
+        description="A channel is divided by its neighbours' power to this power; the paper has 0.",
+    )
 
 
 class Detector(sim.Settings):
     """How the power in each channel becomes three events and their currents."""
 
     smoothing: sim.Duration = Field(
-        default=200 * sim.MS, le=sim.SECOND, description="Amplitude is averaged over this time."
+        default=256 * sim.MS, le=sim.SECOND, description="Amplitude is averaged over this time."
     )
     onset: float = Field(
-        default=17.0, ge=0, description="Onset threshold, dB under the channel's peak."
+        default=21.0, ge=0, description="Onset threshold, dB under the channel's peak."
     )
     offset: float = Field(
-        default=10.0, ge=0, description="Offset threshold, dB under the channel's peak."
+        default=7.0, ge=0, description="Offset threshold, dB under the channel's peak."
     )
     exponent: float = Field(
-        default=0.4, gt=0, description="On the ratio of powers; the paper has 1."
+        default=0.45, gt=0, description="On the ratio of powers; the paper has 1."
     )
     sigma_a: float = Field(
-        default=0.15, gt=0, le=1, description="σ_a, the amplitude of a faint channel."
+        default=0.13, gt=0, le=1, description="σ_a, the amplitude of a faint channel."
     )
     tau_l: sim.PositiveDuration = Field(
-        default=600 * sim.MS, description="τ_l, the decay time of a current of amplitude 1."
+        default=640 * sim.MS, description="τ_l, the decay time of a current of amplitude 1."
     )
 
 
@@ -90,7 +97,16 @@ def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
     frames = sliding_window_view(padded, length)[centres - length // 2]
     size = max(length, 256)
     spectrum = np.fft.rfft(frames * np.hanning(length), size)
-    return (spectrum.real**2 + spectrum.imag**2) @ _triangles(size)
+    return _suppress((spectrum.real**2 + spectrum.imag**2) @ _triangles(size), cochlea.suppression)
+
+
+def _suppress(power: Floats, suppression: float) -> Floats:
+    """Lateral inhibition, which brings out formants against changes of loudness and of tilt."""
+    channels = np.arange(CHANNELS)
+    nearness = np.exp(-(((channels[:, None] - channels) / _SURROUND) ** 2) / 2)
+    around = power @ (nearness / nearness.sum(axis=0))
+    sharpened: Floats = power / np.where(around > 0, around, 1) ** suppression
+    return sharpened
 
 
 def channel_edges() -> Floats:

@@ -1,14 +1,12 @@
-"""The second layer: 20 clusters of 3 columns of 8 neurons, and its plasticity (section 4.2)."""
-
-from dataclasses import replace
+"""The second layer: 20 clusters of 3 columns of 8 neurons (section 4.2)."""
 
 import numpy as np
 from pydantic import Field
 
 import sim
 
-from ..arrays import Flags, Floats, Ints, Singles
-from ..networks.neurons import Neurons, Spikes, Synapses
+from ..arrays import Flags, Floats, Singles
+from ..networks.neurons import Neurons, Synapses
 from .cochlea import CHANNELS, UNITS
 
 COLUMN = 8
@@ -18,20 +16,20 @@ CLUSTER = SIZE // CHANNELS
 
 
 class Layer(Neurons):
-    """The neurons, their connectivity and their spike-timing rule."""
+    """The neurons, their connectivity and the constants of their plasticity."""
 
     tau_m: sim.PositiveDuration = Field(default=30 * sim.MS, description="Membrane time constant.")
     tau_s: sim.PositiveDuration = Field(default=5 * sim.MS, description="Synaptic time constant.")
     refractory: sim.PositiveDuration = Field(
-        default=8 * sim.MS, description="Least time between spikes."
+        default=6 * sim.MS, description="Least time between spikes."
     )
     delay: sim.PositiveDuration = Field(
         default=10 * sim.MS, description="From a spike to its targets."
     )
     gain: float = Field(
-        default=26.0, ge=0, description="Potential per unit of input; the threshold is 1."
+        default=23.0, ge=0, description="Potential per unit of input; the threshold is 1."
     )
-    coupling: float = Field(default=1.5, ge=0, description="Potential per unit of synaptic weight.")
+    coupling: float = Field(default=1.4, ge=0, description="Potential per unit of synaptic weight.")
     p_input: float = Field(
         default=0.8, ge=0, le=1, description="Chance of a link from unit to neuron."
     )
@@ -60,6 +58,9 @@ class Layer(Neurons):
     tau_minus: sim.PositiveDuration = Field(
         default=10 * sim.MS, description="Window of depression."
     )
+    eligibility: sim.PositiveDuration = Field(
+        default=200 * sim.MS, description="A correction credits this much of a response's end."
+    )
 
 
 def same_cluster() -> Flags:
@@ -81,25 +82,10 @@ def connect(layer: Layer, random: np.random.Generator) -> Synapses:
     strengths = 1 - random.random((SIZE, SIZE))
     excitatory = random.random((SIZE, SIZE)) < 0.5 if layer.random_signs else within
     weights = np.where(linked, np.where(excitatory, strengths, -strengths), 0.0)
-    return Synapses(inputs, _normalise(layer, weights))
+    return Synapses(inputs, normalise(layer, weights))
 
 
-def learn(layer: Layer, synapses: Synapses, spikes: Spikes) -> Synapses:
-    """The synapses after one utterance's spikes, normalised again.
-
-    A link gains for each spike that arrives before its target fires and loses for each that
-    arrives after, by an amount that falls exponentially with the gap. It may change its sign.
-    """
-    if not layer.learning_rate:
-        return synapses
-    arrivals = spikes.times + layer.delay
-    gained = _pairings(arrivals, spikes.cells, spikes.times, spikes.cells, layer.tau_plus)
-    lost = _pairings(spikes.times, spikes.cells, arrivals, spikes.cells, layer.tau_minus)
-    change = layer.learning_rate * (gained.T - lost) * (synapses.weights != 0)
-    return replace(synapses, weights=_normalise(layer, synapses.weights + change))
-
-
-def _normalise(layer: Layer, weights: Floats) -> Singles:
+def normalise(layer: Layer, weights: Floats | Singles) -> Singles:
     """Scale each neuron's incoming weights, from its own cluster and from the others apart."""
     squares = (weights**2).reshape(CHANNELS, CLUSTER, SIZE).sum(axis=1)
     own = np.arange(CHANNELS)[:, None] == np.arange(SIZE) // CLUSTER
@@ -107,22 +93,3 @@ def _normalise(layer: Layer, weights: Floats) -> Singles:
     wanted = np.where(own, layer.length_within, layer.length_between)
     scales = np.divide(wanted, lengths, out=np.zeros_like(lengths), where=lengths > 0)
     return np.asarray(weights * np.repeat(scales, CLUSTER, axis=0), np.float32)
-
-
-@sim.compiled
-def _pairings(earlier: Ints, senders: Ints, later: Ints, receivers: Ints, tau: int) -> Floats:
-    """For each receiver and sender, the sum of exp(-gap/τ) over pairs with the sender first."""
-    sums = np.zeros((SIZE, SIZE))
-    trace = np.zeros(SIZE)
-    taken = 0
-    for spike in range(len(later)):
-        now = later[spike]
-        if spike and now > later[spike - 1]:
-            trace *= np.exp((later[spike - 1] - now) / tau)
-        while taken < len(earlier) and earlier[taken] < now:
-            trace[senders[taken]] += np.exp((earlier[taken] - now) / tau)
-            taken += 1
-        row = sums[receivers[spike]]
-        for sender in range(SIZE):
-            row[sender] += trace[sender]
-    return sums

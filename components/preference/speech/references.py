@@ -14,10 +14,10 @@ class Derivation(sim.Settings):
     """How references are derived. The paper gives no rule."""
 
     spread: float = Field(
-        default=1.2, ge=0, description="Expected variation, over that seen in training."
+        default=1.8, ge=0, description="Expected variation, over that seen in training."
     )
     caution: float = Field(
-        default=0.28, gt=0, description="Cost of a false match; a missed word costs 1."
+        default=0.5, gt=0, description="Cost of a false match; a missed word costs 1."
     )
 
 

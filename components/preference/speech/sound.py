@@ -16,8 +16,10 @@ RATE = 8000
 """Samples per second of every sound once it is read. The channels end at half of this."""
 HIGHEST_RATE = 192_000
 LONGEST_SECONDS = 30
+_SHORTEST_MS = 10
 _SILENCE = 1e-4  # Of full scale, from trough to crest: the dither of a 16-bit recording.
 _STREAMED = 0x7F00_0000  # A WAV file written to a pipe claims about 2 or 4 GB.
+_UNSTATED = 2**63 - 1  # The length of a FLAC file written to a pipe.
 _EMPTY = "is empty. Record it again or remove it."
 
 
@@ -36,8 +38,10 @@ def read_sound(path: Path, key: str = "") -> Floats:
     """The loudest channel of a file, at `RATE`. Adding channels could cancel them."""
     with _opened(path, key) as file:
         samples, rate = _samples(file), file.samplerate
-    # Without its digital silence, a sound is the same to the sample however it was padded.
-    sound: Floats = np.trim_zeros(samples[:, samples.var(axis=0).argmax()])
+        # Without its digital silence, a sound is the same to the sample however it was padded.
+        sound: Floats = np.trim_zeros(samples[:, samples.var(axis=0).argmax()])
+        if len(sound) < _SHORTEST_MS * rate / 1000:
+            raise ValueError(f"is silent but for under {_SHORTEST_MS} ms. Record it again.")
     return sound if rate == RATE else _resample(sound, rate)
 
 
@@ -52,6 +56,8 @@ def _opened(path: Path, key: str) -> Iterator[Any]:
         with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
             if not RATE <= (rate := file.samplerate) <= HIGHEST_RATE:
                 raise ValueError(f"is sampled at {rate} Hz. Use {RATE} to {HIGHEST_RATE} Hz.")
+            if file.frames == _UNSTATED:
+                raise ValueError("does not state its length. Export it to a file, not to a pipe.")
             if file.frames > LONGEST_SECONDS * rate:
                 raise ValueError(f"is over the limit of {LONGEST_SECONDS} s. Cut it to one word.")
             yield file
@@ -66,15 +72,15 @@ def _opened(path: Path, key: str) -> Iterator[Any]:
 
 
 def _samples(file: Any) -> Floats:
-    samples: Floats = file.read(always_2d=True)
+    samples: Floats = file.read(file.frames, always_2d=True)
     # libsndfile reads what there is of a short WAV file, and only its log tells.
-    claim = re.search(r"^data : (\d+) \(should be (\d+)\)", file.extra_info, re.MULTILINE)
+    claim = re.search(r"(?:data|Riff size) : (\d+) \(should be (\d+)\)", file.extra_info)
     if len(samples) < file.frames or (claim and int(claim[2]) < int(claim[1]) < _STREAMED):
         raise ValueError("is truncated: it ends before its header says. Copy or export it again.")
     if not len(samples):
         raise ValueError(_EMPTY)
-    if not np.isfinite(samples).all():
-        raise ValueError("holds samples that are not numbers. Export it again.")
+    if not (np.abs(samples) < np.finfo(np.float32).max).all():
+        raise ValueError("holds samples that are not numbers of a usable size. Export it again.")
     if np.ptp(samples, axis=0).max() < _SILENCE:
         raise ValueError("is silent. Record it again or remove it.")
     return samples

@@ -40,6 +40,7 @@ def test_a_cut_file_is_named(tmp_path, name, share, problem):
         (TONE[:0], 8000, "is empty"),
         (0 * TONE + 0.1, 8000, "is silent"),
         (np.tile(TONE, 61), 8000, "limit of 30 s"),
+        (np.pad(TONE[:79], 500), 8000, "silent but for under 10 ms"),
         (TONE, 4000, "4000 Hz"),
         (TONE * np.nan, 8000, "not numbers"),
     ],
@@ -54,3 +55,19 @@ def test_digital_silence_changes_no_sample(tmp_path, rate):
     soundfile.write(tmp_path / "bare.wav", TONE, rate)
     soundfile.write(tmp_path / "padded.wav", np.pad(TONE, (1234, 77)), rate)
     assert np.array_equal(read_sound(tmp_path / "bare.wav"), read_sound(tmp_path / "padded.wav"))
+
+
+@pytest.mark.parametrize("how", [{"format": "RF64"}, {"format": "WAVEX"}, {"subtype": "GSM610"}])
+def test_rarer_kinds_of_wav_are_read_whole_or_refused(tmp_path, how):
+    path = write(tmp_path / "a.wav", **how)
+    assert len(read_sound(path)) >= len(TONE)
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(sim.InputError, match="is truncated"):
+        read_sound(path)
+
+
+def test_a_flac_file_from_a_pipe_is_not_taken_for_too_long(tmp_path):
+    whole = (path := write(tmp_path / "a.flac")).read_bytes()
+    path.write_bytes(whole[:22] + bytes(4) + whole[26:])
+    with pytest.raises(sim.InputError, match="does not state its length"):
+        read_sound(path)
