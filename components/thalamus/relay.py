@@ -26,11 +26,14 @@ class Relay(sim.Box):
     def start(self) -> None:
         self.last_at = -1
         self.blurred = 0.0
+        self.lead = self.settings.delay
+        """The delay with which it last passed trains on."""
 
     def react(self) -> None:
         delay, slowness = self.settings.delay, self.settings.time_constant
         if not slowness:
-            self.out.cancel(delay)
+            self.out.cancel(self.lead)
+            self.lead = delay
             for after, train in self.signal.ahead():
                 self.out.send(train, after + delay)
             return

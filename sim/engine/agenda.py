@@ -1,6 +1,7 @@
 """The agenda: one SimPy event per instant, which resumes each box that is due, once."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import simpy
 from simpy.events import NORMAL, EventPriority
@@ -19,13 +20,14 @@ class Agenda:
     __slots__ = ("_callbacks", "_instant", "due", "env", "limit", "now")
 
     def __init__(self, now: int) -> None:
-        self.env = simpy.Environment(now)
+        self.env: Any = simpy.Environment(now)
         self.now = self.limit = now
         self.due: dict[int, dict[Hashable, simpy.Event]] = {}
         # One event serves as every instant: making a new one would cost as much as its delivery.
         self._instant = self.env.event()
         self._instant._ok = True
-        self._instant.callbacks = self._callbacks = [self._strike]
+        self._callbacks: list[Any] = [self._strike]
+        self._instant.callbacks = self._callbacks
 
     def call(self, time: int, cause: Hashable, doorbell: simpy.Event) -> None:
         """Have a box woken at this time."""

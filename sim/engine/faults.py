@@ -49,6 +49,14 @@ class Faults:
         elif not silenced:
             self._project(now, now, held=restored and self._sent.level)
 
+    def retime(self, old: int, new: int) -> None:
+        """Change the delay between two instants, for all that was projected and has not set out."""
+        now = self._agenda.now
+        waiting, known = self._sent.entries(now + old), now + min(old, new)
+        self.cut(known, now + old)
+        for origin, train in waiting:
+            self.receive(known, origin + new - old, train)
+
     def _disturbed(self) -> bool:
         late = len(self._actual) and self._actual[-1] >= self._agenda.now
         return bool(self.jitter or self.loss or late) and not self.silenced

@@ -148,6 +148,16 @@ class Line(Waveform):
             self._agenda.call(arrival, self, self._doorbell)
         self.truncate(time)
 
+    def remind(self) -> None:
+        """Wake the box again for what lies ahead, since its settings have changed."""
+        now = self._agenda.now
+        if self._wakes == "train":
+            self._agenda.call(now, self, self._doorbell)
+        elif self._wakes == "entry":
+            for origin, train in self.entries(now):
+                for offset in train.times.tolist():
+                    self._agenda.call(origin + offset + self.lag, self, self._doorbell)
+
     def tidy(self) -> None:
         """Drop what the box can no longer ask for. Short lists are quicker for it to read."""
         now = self._agenda.now - self.lag

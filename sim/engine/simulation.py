@@ -18,7 +18,7 @@ Detail = Literal["train", "event"]
 class Simulation:
     """Make one, then `start` or `load` it, then `run` it. It always rests between two instants.
 
-    `fragile` names the wires that a later `configure` may make faulty.
+    `fragile` names the wires that a later `configure` may change.
     """
 
     def __init__(
@@ -68,11 +68,13 @@ class Simulation:
     def configure(self, circuit: Circuit) -> None:
         """Go on with other settings or lesions on the same boxes and wires."""
         self.circuit = circuit
-        for name, box in self.boxes.items():
-            if box.settings != circuit.boxes[name].settings:
-                box.settings = circuit.boxes[name].settings
-                box.prepare()
+        changed = [n for n, box in self.boxes.items() if box.settings != circuit.boxes[n].settings]
+        for name in changed:
+            self.boxes[name].settings = circuit.boxes[name].settings
+            self.boxes[name].prepare()
         for name, wire in self.wires.items():
+            if circuit.wires[name].target in changed:
+                wire.line.remind()
             wire.configure(circuit.wires[name].settings, name in circuit.silenced)
 
     def save(self) -> dict[str, Any]:

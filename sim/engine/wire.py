@@ -10,7 +10,7 @@ from sim.engine.stepper import Stepper
 
 
 class Wire:
-    """`salt` is the wire's own random number, given only if it is ever faulty."""
+    """`salt` is the wire's own random number, given only if it is ever faulty or changed."""
 
     __slots__ = ("delay", "faults", "line", "sink", "stepper")
 
@@ -22,9 +22,11 @@ class Wire:
         self.sink = self.faults or self.sink
 
     def configure(self, settings: WireSettings, silenced: bool) -> None:
-        self.delay = settings.delay
         if self.faults:
+            if settings.delay != self.delay:
+                self.faults.retime(self.delay, settings.delay)
             self.faults.configure(settings.jitter, settings.loss, silenced)
+        self.delay = settings.delay
 
     def save(self) -> Any:
         """The messages in flight, the projected tails and the past that is kept."""

@@ -55,6 +55,17 @@ class Plan:
         """The settings that were derived from the wiring: each one's `value` and `rule`."""
         return offsets(self.resolved)
 
+    @property
+    def fragile(self) -> set[str]:
+        """The wires that a phase changes or silences."""
+        first = self.stages[0].circuit.wires
+        return {
+            name
+            for stage in self.stages
+            for name, wire in stage.circuit.wires.items()
+            if name in stage.circuit.silenced or wire != first[name]
+        }
+
 
 def offsets(resolved: Resolved) -> dict[str, dict[str, str]]:
     boxes = resolved.circuit.boxes

@@ -32,9 +32,8 @@ class Runner:
             self._simulation = since.restore(plan.written.catalogue.boxes)
             self._position = since.position
         else:
-            fragile = {name for stage in plan.stages for name in stage.circuit.faulty}
             circuit = plan.stages[0].circuit
-            self._simulation = Simulation(circuit, settings.seed, settings.detail, fragile)
+            self._simulation = Simulation(circuit, settings.seed, settings.detail, plan.fragile)
             self._simulation.start(plan.build.given)
             self._position = Position()
         self._trace = TraceWriter(folder.trace)

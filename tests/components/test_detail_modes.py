@@ -54,6 +54,19 @@ def test_jitter_that_spreads_a_train_over_several_cycles(wire, replay):
     both(table, **{f"wires.{wire}.jitter": "230ms"})
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"wires.M5.delay": "50ms"},
+        {"wires.D4.delay": "1ms"},
+        {"boxes.FeedbackRelay.delay": "30ms"},
+        {"model.gamma": 2.0},
+    ],
+)
+def test_a_change_in_mid_dream_reaches_what_was_projected(values):
+    both(scenario([*DAY[:2], {"do": "set", "values": values}, DAY[1]], wiring="thalamus"))
+
+
 def test_an_early_reset_cuts_the_programme_short():
     trace = events(both(scenario(DAY), **{"boxes.Clock.reset": "63ms"}))
     asleep = trace[trace.phase == "sleep"]
