@@ -12,6 +12,7 @@ from .api.sweep import open_sweep as open_sweep
 from .api.sweep import resume_sweep as resume_sweep
 from .api.sweep import sweep as sweep
 from .api.sweep_result import Sweep as Sweep
+from .cache import kept as kept
 from .engine.box import Box as Box
 from .engine.box import Director as Director
 from .engine.circuit import Circuit as Circuit

@@ -1,5 +1,6 @@
 """Data that needs no file: scikit-learn's bundled real sets, and generated ones."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -75,8 +76,14 @@ def read_builtin(name: str, seed: int, origin: Origin) -> Table:
         return table
     if name not in REAL:
         raise origin.error(f"there is no such data set. {sim.suggest(name, [*REAL, *GENERATED])}")
+    x, y, names = json.loads(sim.kept("scikit-learn", f"{name}.json", lambda: _real(name)))
+    return from_arrays(np.array(x), np.array(y), origin, names)
+
+
+def _real(name: str) -> str:
+    """Importing scikit-learn takes longer than all the rest of a `check`."""
     from sklearn import datasets
 
     bunch = getattr(datasets, f"load_{name}")()
-    names = [str(feature) for feature in bunch.feature_names]
-    return from_arrays(bunch.data, bunch.target_names[bunch.target], origin, names)
+    labels = bunch.target_names[bunch.target]
+    return json.dumps([bunch.data.tolist(), labels.tolist(), list(map(str, bunch.feature_names))])

@@ -91,6 +91,7 @@ def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
     state = "the exact solver finds no optimum either"
     if gap is not None:
         state = f"the objective is {gap:.1%} above the exact optimum"
+        state += " in the worst pairing" if len(learning) > 1 else ""
     return [f"Sleep has not converged: {state}. {why}"]
 
 
@@ -106,8 +107,9 @@ def _width(solution: Solution | None) -> float:
 
 def _remedy(found: Assessment, problem: Problem) -> str:
     """The first larger ν at which the exact SVM on the same patterns has a margin."""
-    counts = int((problem.y > 0).sum()), int((problem.y < 0).sum())
-    largest = round_down(0.98 * largest_nu(counts, problem.m, problem.biased))
+    learning = [each.problem for each in found.recognisers.values() if each.problem.nu]
+    bounds = [largest_nu([sum(p.y > 0), sum(p.y < 0)], p.m, p.biased) for p in learning]
+    largest = round_down(0.98 * float(min(bounds)))
     for nu in sorted({min(tenths / 10, largest) for tenths in range(1, 10)}):
         if nu > problem.nu + 0.02 and _width(found.judge.solve(replace(problem, nu=nu))) >= _WIDE:
             return f"Try a larger ν, such as nu = {nu:g}."

@@ -1,5 +1,7 @@
 """`[memory] from = "RUN"`: the finished run whose memories, data and settings are taken over."""
 
+from __future__ import annotations
+
 import hashlib
 import tomllib
 from dataclasses import dataclass
@@ -26,7 +28,7 @@ class Parent:
     scenario: dict[str, Any]
 
     @classmethod
-    def open(cls, path: Path) -> "Parent":
+    def open(cls, path: Path) -> Parent:
         try:
             run = sim.open_run(path)
             files = run.essentials()
