@@ -1,6 +1,6 @@
 """Measure the figures of docs/speech.md: both auditory wirings under the paper's protocol.
 
-    python tests/benchmarks/spoken_digits.py RECORDINGS [--seeds N] [--case NAME ...]
+    python -m tests.benchmarks.spoken_digits RECORDINGS [--seeds N] [--case NAME ...]
 
 RECORDINGS is the `recordings` folder of the Free Spoken Digit Dataset; each speaker in it is used.
 Split k trains on takes 10k to 10k+4 of the digits 1 to 9, and tests on the next five.
@@ -18,15 +18,24 @@ METRICS = {
     "auditory": ("recall", "precision", "accuracy", "unmatched", "ambiguous"),
     "auditory-svm": ("accuracy", "exact_accuracy", "control_accuracy", "objective_gap"),
 }
-UNLINKED = {"coupling": 0.0, "gain": 20.0}
+UNTRACED = {"trace": {"first": "0s", "samples": 0}}
+UNLINKED = {"boxes.Layer.coupling": 0.0, "boxes.Layer.gain": 17.0}
+UNSUPPRESSED = {"boxes.Cochlea.suppression": 0.0, "boxes.Layer.gain": 26.0}
+UNTAUGHT = [{"do": "derive"}, {"do": "test"}]
 CASES = {
     "defaults": ("auditory", {}),
-    "no-learning": ("auditory", {"learning_rate": 0.0}),
-    "random-signs": ("auditory", {"random_signs": True}),
-    "no-links": ("auditory", UNLINKED),
+    "spike-timing-only": ("auditory", {"phase": [{"do": "train"}, *UNTAUGHT]}),
+    "no-learning": ("auditory", {"phase": UNTAUGHT}),
+    "no-links": ("auditory", UNLINKED | {"phase": UNTAUGHT}),
+    "random-signs": ("auditory", {"boxes.Layer.random_signs": True, "boxes.Layer.gain": 17.0}),
+    "no-suppression": ("auditory", UNSUPPRESSED),
     "svm": ("auditory-svm", {}),
     "svm-no-links": ("auditory-svm", UNLINKED),
 }
+
+
+def speakers_in(folder):
+    return sorted({path.stem.split("_")[1] for path in folder.glob("*.wav")})
 
 
 def protocol(folder, wiring, speaker, split):
@@ -35,10 +44,9 @@ def protocol(folder, wiring, speaker, split):
 
 
 def run(folder, case, speaker, split, seed):
-    wiring, layer = CASES[case]
-    scenario = protocol(folder, wiring, speaker, split) | {"seed": seed}
-    scenario |= {"boxes": {"Layer": layer}, "trace": {"first": "0s", "samples": 0}}
-    summary = sim.load(scenario).run().summary
+    wiring, changes = CASES[case]
+    scenario = protocol(folder, wiring, speaker, split) | UNTRACED | {"seed": seed}
+    summary = sim.load(scenario, set=changes).run().summary
     return [summary[metric] for metric in METRICS[wiring]]
 
 
@@ -48,7 +56,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--case", choices=CASES, nargs="+", default=list(CASES))
     asked = parser.parse_args()
-    speakers = sorted({path.stem.split("_")[1] for path in asked.recordings.glob("*.wav")})
+    speakers = speakers_in(asked.recordings)
     for case in asked.case:
         # No two runs share a seed, so the means are over that many networks.
         runs = enumerate(product(speakers, range(5), range(asked.seeds)))

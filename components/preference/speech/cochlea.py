@@ -20,6 +20,7 @@ UNITS = CHANNELS * len(EVENTS)
 HOP = 4 * sim.MS
 _SAMPLE = sim.SECOND // RATE
 _BAND = (100, 4000)
+_TRUSTED = 3650  # Hertz. What lies above depends on the filter that a sound was resampled with.
 _PRE_EMPHASIS = 0.97
 _SURROUND = 3  # The deviation, in channels, of the Gaussian that weighs a channel's neighbours.
 _LOUDNESS_SAMPLES = 32 * sim.MS // _SAMPLE
@@ -119,7 +120,9 @@ def channel_edges() -> Floats:
 def _triangles(size: int) -> Floats:
     frequencies = np.fft.rfftfreq(size, 1 / RATE)
     corners = sliding_window_view(channel_edges(), 3)
-    return np.column_stack([np.interp(frequencies, edges, [0, 1, 0]) for edges in corners])
+    shapes = np.column_stack([np.interp(frequencies, edges, [0, 1, 0]) for edges in corners])
+    shapes[frequencies >= _TRUSTED] = 0
+    return shapes
 
 
 def detect_events(power: Floats, detector: Detector) -> Events:
@@ -129,7 +132,8 @@ def detect_events(power: Floats, detector: Detector) -> Events:
     refer to peaks, so the whole word must be heard before its first event is known.
     """
     reach = detector.smoothing // (2 * HOP)
-    sums = np.pad(np.sqrt(power), ((reach + 1, reach), (0, 0))).cumsum(axis=0)
+    before, after = np.zeros((reach + 1, CHANNELS)), np.zeros((reach, CHANNELS))
+    sums = np.concatenate([before, np.sqrt(power), after]).cumsum(axis=0)
     smooth = (sums[2 * reach + 1 :] - sums[: len(power)]) ** 2
     peaks = smooth.max(axis=0)
     begun = smooth >= peaks * 10 ** (-detector.onset / 10)

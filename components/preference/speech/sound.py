@@ -18,6 +18,7 @@ HIGHEST_RATE = 192_000
 LONGEST_SECONDS = 30
 _SHORTEST_MS = 10
 _SILENCE = 1e-4  # Of full scale, from trough to crest: the dither of a 16-bit recording.
+_ROUNDING_TO_8_BITS = (1 / 128) ** 2 / 12  # The variance that it adds.
 _STREAMED = 0x7F00_0000  # A WAV file written to a pipe claims about 2 or 4 GB.
 _UNSTATED = 2**63 - 1  # The length of a FLAC file written to a pipe.
 _EMPTY = "is empty. Record it again or remove it."
@@ -37,12 +38,15 @@ def seconds_in(path: Path, key: str = "") -> float:
 def read_sound(path: Path, key: str = "") -> Floats:
     """The loudest channel of a file, at `RATE`. Adding channels could cancel them."""
     with _opened(path, key) as file:
-        samples, rate = _samples(file), file.samplerate
+        samples, rate, subtype = _samples(file), file.samplerate, file.subtype
         # Without its digital silence, a sound is the same to the sample however it was padded.
         sound: Floats = np.trim_zeros(samples[:, samples.var(axis=0).argmax()])
         if len(sound) < _SHORTEST_MS * rate / 1000:
             raise ValueError(f"is silent but for under {_SHORTEST_MS} ms. Record it again.")
-    return sound if rate == RATE else _resample(sound, rate)
+    sound = sound if rate == RATE else _resample(sound, rate)
+    if subtype in ("PCM_U8", "PCM_S8"):
+        return _without_noise(sound, _ROUNDING_TO_8_BITS * RATE / rate)
+    return sound
 
 
 @contextmanager
@@ -87,9 +91,24 @@ def _samples(file: Any) -> Floats:
 
 
 def _resample(sound: Floats, rate: int) -> Floats:
-    """Cut the spectrum off sharply. A short filter would dull the top channel."""
+    """Cut the spectrum off sharply, so that the channels are left as they were."""
     # The transform is circular, so whole seconds of padding keep the end away from the start.
     seconds = len(sound) // rate + 2
     spectrum = np.fft.rfft(sound - sound[0], seconds * rate)
     resampled = np.fft.irfft(spectrum, seconds * RATE) * RATE / rate
     return resampled[: len(sound) * RATE // rate + 1] + float(sound[0])
+
+
+def _without_noise(sound: Floats, variance: float) -> Floats:
+    """Subtract white noise from the spectrum, or it would drown a quiet word's faint channels."""
+    from scipy.ndimage import uniform_filter
+    from scipy.signal import ShortTimeFFT
+
+    window = np.hanning(128)
+    transform = ShortTimeFFT(window, len(window) // 2, RATE)
+    spectra, noise = transform.stft(sound), variance * (window**2).sum()
+    power = np.maximum(uniform_filter(np.abs(spectra) ** 2, (3, 5)), noise)
+    # Half as much again is taken off, since the noise varies; a little is always left.
+    kept = np.maximum(1 - 1.5 * noise / power, 0.03)
+    cleaned: Floats = transform.istft(spectra * np.sqrt(kept), k1=len(sound))
+    return cleaned

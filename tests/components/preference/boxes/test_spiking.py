@@ -24,7 +24,8 @@ def test_the_learning_layer_is_the_same_in_both_detail_modes(tmp_path, record):
     for word in "ai":
         record(word, f"{word}.wav")
     data = {"train": str(tmp_path), "test": 0}
-    one, other = in_both_modes({"wiring": "auditory", "data": data, "phase": [{"do": "train"}]})
+    phases = [{"do": "train"}, {"do": "teach", "passes": 1}]
+    one, other = in_both_modes({"wiring": "auditory", "data": data, "phase": phases})
     assert_same_events(one, other)
     assert np.array_equal(*(each.states()["Layer"]["synapses"].weights for each in (one, other)))
 

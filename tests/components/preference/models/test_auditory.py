@@ -8,7 +8,7 @@ from scipy.signal import resample
 import sim
 from components.preference.speech.synthetic import synthetic_words
 from tests.benchmarks.spoken_digits import protocol
-from tests.helpers import rows_of, run
+from tests.helpers import EVERYTHING, events, rows_of, run
 
 
 @pytest.fixture(scope="module")
@@ -43,14 +43,31 @@ def test_the_clusters_die_down_after_the_word(vowels):
         assert vowels.figures[name].view().to_svg().startswith("<svg")
 
 
-def test_the_links_adapt_only_through_their_wire(words):
+@pytest.mark.parametrize(("do", "wire"), [("train", "plasticity"), ("teach", "errors")])
+def test_the_links_change_only_through_their_wire(words, do, wire):
     def weights(*phases):
         finished = run({"wiring": "auditory", "data": words, "phase": list(phases)})
         return finished.states()["Layer"]["synapses"].weights
 
-    born, cut = weights({"do": "derive"}), {"do": "lesion", "wire": "plasticity"}
-    assert np.array_equal(weights(cut, {"do": "train"}), born)
-    assert not np.array_equal(weights({"do": "train"}), born)
+    born, cut = weights({"do": "derive"}), {"do": "lesion", "wire": wire}
+    assert np.array_equal(weights(cut, {"do": do}), born)
+    assert not np.array_equal(weights({"do": do}), born)
+
+
+def test_teaching_moves_the_clusters_away_from_the_threshold(words):
+    def doubt(*phases):
+        table = {"wiring": "auditory", "data": words, "trace": EVERYTHING}
+        heard = events(run(table | {"phase": [*phases, {"do": "derive"}]}))
+        values = heard.query("wire == 'assembly' and phase == 'derive'").value
+        return np.minimum(values, 1 - values).mean()
+
+    assert doubt({"do": "teach"}) < 0.8 * doubt()
+
+
+def test_watching_the_layer_die_down_changes_no_result(words):
+    table = {"wiring": "auditory", "data": words}
+    plain, watched = run(table), run(table, **{"model.rest": "1s", "boxes.Layer.linger": "1s"})
+    assert rows_of(plain, "predictions").score.equals(rows_of(watched, "predictions").score)
 
 
 def test_without_spikes_no_word_is_told_apart(words):

@@ -35,6 +35,12 @@ def test_a_distant_click_is_left_out():
     assert len(channel_power(clicked, Cochlea())) == len(channel_power(WORD, Cochlea()))
 
 
+def test_suppression_compresses_loudness():
+    plain, sharp = (channel_power(WORD, Cochlea(suppression=level)) for level in (0.0, 0.5))
+    assert channel_power(10 * WORD, Cochlea(suppression=0.0)) == pytest.approx(100 * plain)
+    assert channel_power(10 * WORD, Cochlea(suppression=0.5)) == pytest.approx(10 * sharp)
+
+
 def test_events_follow_section_4_1():
     power = np.outer([0, 2, 10, 4, 0.5], [1, 0.25] + [0.1] * 18)
     paper = Detector(smoothing="0ms", onset=10.0, offset=10.0, exponent=1.0, sigma_a=0.3)

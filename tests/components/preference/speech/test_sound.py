@@ -71,3 +71,15 @@ def test_a_flac_file_from_a_pipe_is_not_taken_for_too_long(tmp_path):
     path.write_bytes(whole[:22] + bytes(4) + whole[26:])
     with pytest.raises(sim.InputError, match="does not state its length"):
         read_sound(path)
+
+
+@pytest.mark.parametrize("rate", [8000, 16000])
+def test_most_of_the_rounding_of_a_quiet_8_bit_sound_is_taken_away(tmp_path, rate):
+    time = np.arange(rate) / rate
+    quiet = 0.03 * np.cos(2 * np.pi * (300 + 200 * time) * time) + 0.2
+    rounded = np.round(quiet * 128) / 128
+    exact, coarse, cleaned = (
+        read_sound(write(tmp_path / "a.wav", sound, rate, subtype=subtype))
+        for sound, subtype in ((quiet, "FLOAT"), (rounded, "FLOAT"), (rounded, "PCM_U8"))
+    )
+    assert np.var(cleaned - exact) < np.var(coarse - exact) / 2
