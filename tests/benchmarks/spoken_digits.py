@@ -19,15 +19,15 @@ METRICS = {
     "auditory-svm": ("accuracy", "exact_accuracy", "control_accuracy", "objective_gap"),
 }
 UNTRACED = {"trace": {"first": "0s", "samples": 0}}
-UNLINKED = {"boxes.Layer.coupling": 0.0, "boxes.Layer.gain": 17.0}
-UNSUPPRESSED = {"boxes.Cochlea.suppression": 0.0, "boxes.Layer.gain": 26.0}
+UNLINKED = {"boxes.Layer.coupling": 0.0, "boxes.Layer.gain": 16.0}
+UNSUPPRESSED = {"boxes.Cochlea.suppression": 0.0, "boxes.Layer.gain": 23.0}
 UNTAUGHT = [{"do": "derive"}, {"do": "test"}]
 CASES = {
     "defaults": ("auditory", {}),
     "spike-timing-only": ("auditory", {"phase": [{"do": "train"}, *UNTAUGHT]}),
     "no-learning": ("auditory", {"phase": UNTAUGHT}),
     "no-links": ("auditory", UNLINKED | {"phase": UNTAUGHT}),
-    "random-signs": ("auditory", {"boxes.Layer.random_signs": True, "boxes.Layer.gain": 17.0}),
+    "random-signs": ("auditory", {"boxes.Layer.random_signs": True, "boxes.Layer.gain": 16.0}),
     "no-suppression": ("auditory", UNSUPPRESSED),
     "svm": ("auditory-svm", {}),
     "svm-no-links": ("auditory-svm", UNLINKED),

@@ -27,9 +27,9 @@ class Layer(Neurons):
         default=10 * sim.MS, description="From a spike to its targets."
     )
     gain: float = Field(
-        default=23.0, ge=0, description="Potential per unit of input; the threshold is 1."
+        default=20.0, ge=0, description="Potential per unit of input; the threshold is 1."
     )
-    coupling: float = Field(default=1.4, ge=0, description="Potential per unit of synaptic weight.")
+    coupling: float = Field(default=0.9, ge=0, description="Potential per unit of synaptic weight.")
     p_input: float = Field(
         default=0.8, ge=0, le=1, description="Chance of a link from unit to neuron."
     )
