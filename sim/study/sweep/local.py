@@ -4,6 +4,7 @@
 So each worker here is a pool of its own, and its death costs only the point that it was running.
 """
 
+import atexit
 import os
 import signal
 import threading
@@ -46,6 +47,7 @@ def warm(jobs: int) -> None:
         _idle.append(_worker())
 
 
+@atexit.register  # Left to the interpreter's teardown, a pool prints a traceback.
 def dismiss() -> None:
     """Stop the idle workers now, without waiting for their imports or their clean-up."""
     while _idle:

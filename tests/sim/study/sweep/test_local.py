@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import sim
 from sim.study.sweep.local import TRIES
 from tests.sweeps import column, results, spied, write_study
@@ -8,6 +11,13 @@ def test_results_do_not_depend_on_the_number_of_workers(tmp_path):
     one, two = (sim.sweep(write_study(tmp_path), jobs=jobs, **asked) for jobs in (1, 2))
     assert results(one) == results(two)
     assert len(set(column(one, "fingerprint"))) == 8
+
+
+def test_a_script_that_sweeps_ends_in_silence(tmp_path):
+    script = "import sim, sys; done = sim.sweep(sys.argv[1])"
+    command = [sys.executable, "-c", script, write_study(tmp_path)]
+    ended = subprocess.run(command, capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 def test_a_worker_that_dies_costs_only_the_point_that_it_was_running(tmp_path):
