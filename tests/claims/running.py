@@ -63,7 +63,7 @@ def on_recordings(point, speaker, folder):
         numbers = range(first, first + 5)
         return [str(folder / f"{d}_{speaker}_{n}.wav") for d in range(1, 10) for n in numbers]
 
-    first = 10 * ((point.seed - 1) % 5)
+    first = 10 * (point.seed - 1)
     data = {"data.train": takes(first), "data.test": takes(first + 5), "expect": []}
     return replace(point, keys=point.keys | {"speaker": speaker}, changes=point.changes | data)
 
