@@ -130,3 +130,28 @@ def test_it_runs_where_numba_can_cache_nothing(tmp_path):
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
     where, score = printed.decode().rsplit(maxsplit=1)
     assert Path(where).is_relative_to(tmp_path) and float(score) == pytest.approx(0.22)
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "said"),
+    [
+        ("__init__(self)", "pass", "Set a box's state in `start`"),
+        ("prepare(self)", "1 / 0", "Kernel+ failed at 0ms: ZeroDivisionError"),
+        ("similarity(self, programme, ids, x)", "return ids * float('nan')", "not a finite number"),
+    ],
+)
+def test_a_mistake_in_a_plugin_is_named(command, method, body, said):
+    stock = "from components.queuing.kernel import Kernel"
+    Path("mine.py").write_text(f"{stock}\nclass Mine(Kernel):\n  def {method}: {body}")
+    changes = ["--set", "boxes.Kernel+.type=Mine", "--set", "phase=[{do='sleep', cycles=9}]"]
+    status, _, error = command("run", *QUICK, "--plugin", "mine.py", *changes)
+    assert status == 2 and said in error
+
+
+@pytest.mark.parametrize("words", [["figure", "it", "ramp"], ["report", "it"]])
+def test_a_file_is_replaced_only_by_force(command, words):
+    command("run", *QUICK, "--out", "it")
+    mine = Path("mine.svg" if "figure" in words else "mine.html")
+    mine.write_text("precious")
+    assert command(*words, "--out", str(mine))[0] == 2 and mine.read_text() == "precious"
+    assert command(*words, "--out", str(mine), "--force")[0] == 0 and mine.stat().st_size > 100

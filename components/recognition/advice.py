@@ -1,6 +1,6 @@
 """Saying plainly what went wrong in a run, and why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,8 @@ from components.recognition.metrics import Assessment
 from components.svm.capacity import largest_nu, round_down
 from components.svm.exact import MOST_UNBIASED, Problem, Solution
 from components.thalamus.om import OM
+from components.thalamus.relay import Relay
+from components.thalamus.rhythm import Rhythm
 
 CONVERGED = {True: 0.015, False: 0.03}
 """The objective gap that counts as converged, with and without a bias."""
@@ -35,7 +37,7 @@ def warnings(
             cause = cause if metrics["support_vectors"] else "the memories have no weights"
             said.append(f"In {name}, {count} got no decision: {cause}.")
     if overall["support_vectors"] and any(p.settings.do in ("sleep", "live") for p in phases):
-        said += _convergence(found, overall)
+        said += _convergence(found, overall, phases)
     agreement, bursts = overall["agreement"], overall["bursts"]
     if agreement is not None and agreement < 0.95 and bursts and _samples(found, bursts):
         count = "1 burst" if bursts == 1 else f"{bursts:.3g} bursts"
@@ -57,7 +59,9 @@ def _samples(found: Assessment, bursts: float) -> bool:
     return False
 
 
-def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
+def _convergence(
+    found: Assessment, overall: Mapping[str, Any], phases: Sequence[sim.PhaseOutcome]
+) -> list[str]:
     gap, biased = overall["worst_gap"], found.context.biased
     if gap is not None and gap <= CONVERGED[biased] and overall["exact_objective"] > 0:
         return []
@@ -83,6 +87,8 @@ def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
         why += f"overlap this much, and more sleep will hardly help. {_remedy(found, problem)}"
     elif (overall["dream_departure"] or 0) > 0.2 and steps > 50 * len(problem.y):
         why = "The dreams were not drawn in proportion to α. Check the wires that carry them."
+    elif hindrance := next(_hindrances(phases), ""):
+        why = f"{hindrance} That may be the cause, or else the night was too short."
     else:
         why = "The night was too short for this many memories. Sleep longer"
         why += ', or set replay = "queued" under [model].' if _is_random(found) else "."
@@ -93,6 +99,20 @@ def _convergence(found: Assessment, overall: Mapping[str, Any]) -> list[str]:
         state = f"the objective is {gap:.1%} above the exact optimum"
         state += " in the worst pairing" if len(learning) > 1 else ""
     return [f"Sleep has not converged: {state}. {why}"]
+
+
+def _hindrances(phases: Sequence[sim.PhaseOutcome]) -> Iterator[str]:
+    """What was unusual about the brain while it slept."""
+    for phase in (phase for phase in phases if phase.settings.do in ("sleep", "live")):
+        for name, box in phase.circuit.boxes.items():
+            if not box.cls.__module__.startswith("components."):
+                yield f"{name} is your own box, and the exact SVM knows nothing of it."
+            elif isinstance(box.settings, Relay.Settings) and box.settings.time_constant:
+                yield f"{name} is slow, and blurs what it passes on."
+            elif box.cls is Rhythm and getattr(phase.settings, "stage", "") == "rem":
+                yield "REM sleep has few dreams."
+        for wire in sorted(phase.circuit.faulty):
+            yield f"In {phase.name}, the wire {wire} was silenced or had jitter or loss."
 
 
 def _width(solution: Solution | None) -> float:

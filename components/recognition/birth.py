@@ -66,6 +66,8 @@ def newborn(task: Task, circuit: sim.Circuit, parameters: Mapping[str, Any]) -> 
         else:
             pairings = [classes := task.pairings[place]]
         given[name] |= {"classes": classes, "store": Store.empty(pairings), "kernel_scale": scale}
+    for name in boxes_of(circuit, HOBS):
+        given[name]["names"] = [str(label) for label in task.classes]
     typed = np.flatnonzero([row is None for row in task.rows])
     known = task.x[np.union1d(task.train, typed)]
     for name in boxes_of(circuit, RM):

@@ -1,15 +1,17 @@
 """Making a recognition scenario ready to run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import sim
+from components.queuing.bias import Bias
 from components.recognition import birth, tuning
 from components.recognition.cues import write_script
 from components.recognition.judge import holdings
 from components.recognition.sources import Sources
 from components.recognition.task import Task
+from components.thalamus.rhythm import Rhythm
 
 MOST_PATTERNS = 100_000
 
@@ -32,6 +34,9 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         raise sim.InputError(f"{problem} Train on a sample, with data.rows.", "data.train")
     biased = birth.is_biased(request.circuit)
     parameters = _parameters(request, sources, biased)
+    for key, nu in request.changes.items():
+        if key.endswith(".model.nu") and isinstance(nu, int | float) and nu <= 1:
+            tuning.choose_nu(nu, task, biased, key)
     cues = [
         write_script(phase, key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
@@ -42,6 +47,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         request.sections["memory"].implant(sources.typed, task, parameters["nu"], circuit, given)
     elif sources.parent:
         given = sources.parent.bequeath(circuit, parameters, given)
+    task.notes += _without_effect(request, circuit)
     context = Context(task, parameters, biased, holdings(given))
     return sim.Build(cues, context, given, parameters, task.sections, task.files, task.notes)
 
@@ -57,3 +63,12 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
         "nu": nu or tuning.choose_nu(asked.get("nu"), task, biased),
         "gamma": tuning.choose_gamma(parameters.get("gamma", "scale"), task.x[task.train]),
     }
+
+
+def _without_effect(request: sim.Request, circuit: sim.Circuit) -> Iterator[str]:
+    memory = request.sections.get("memory")
+    if memory and memory.bias and not birth.boxes_of(circuit, Bias):
+        yield "memory.bias has no effect: the wiring has no Bias."
+    stages = [getattr(phase, "stage", "") for _, phase in request.phases.values()]
+    if "rem" in stages and not birth.boxes_of(circuit, Rhythm):
+        yield 'stage = "rem" has no effect: the wiring has no sleep rhythm, and dreams every cycle.'

@@ -15,7 +15,7 @@ _LEAST_COMMON_NU = 0.2
 """If a rare class held every pairing to less, the margins of the others would collapse."""
 
 
-def choose_nu(asked: float | None, task: Task, biased: bool) -> float:
+def choose_nu(asked: float | None, task: Task, biased: bool, key: str = "model.nu") -> float:
     """Refuse a ν that the classes cannot carry; lower the default to one that they can."""
     counts = min(task.counts().values(), key=lambda pair: min(pair) / max(sum(pair), 1))
     largest = largest_nu(counts, sum(counts), biased) if all(counts) else 1.0
@@ -31,7 +31,7 @@ def choose_nu(asked: float | None, task: Task, biased: bool) -> float:
         raise sim.InputError(
             f"{asked:g} is infeasible. With classes of {counts[0]} and {counts[1]} training rows, "
             f"ν cannot exceed 2·min(m+, m-)/m. Set it to {round_down(largest, 3):g} or less.",
-            "model.nu",
+            key,
         )
     return asked
 

@@ -5,6 +5,7 @@ running average less a threshold, clipped to the bounds. The threshold keeps the
 """
 
 from dataclasses import dataclass, field
+from math import isnan
 
 import numpy as np
 
@@ -61,6 +62,8 @@ class Weights:
             self.steps += 1
             cap = 1 / self.m
             self.threshold = _learn(self.table, rate, blend, self.threshold, cap, self.total)
+            if isnan(self.threshold):
+                raise ValueError("a kernel value that came as feedback is not a finite number")
 
     def dream_departure(self) -> float | None:
         """The share of dreams that would have to move for their counts to match α."""
@@ -81,6 +84,8 @@ def _learn(
     for i in range(count):
         mean += credit[i]
     mean /= count
+    if not np.isfinite(mean):
+        return np.nan
     for i in range(count):
         activation[i] -= rate * (credit[i] - mean)
         average[i] += blend * (activation[i] - average[i])

@@ -5,6 +5,7 @@ imprint, follows from the machine's rhythm and is left to a subclass.
 """
 
 from dataclasses import replace
+from math import isfinite
 from typing import Any, Literal
 
 import numpy as np
@@ -45,6 +46,8 @@ class HOBS(sim.Director):
     def start(self) -> None:
         self.labels: sim.Ints = np.zeros(0, np.int64)
         """The class of each stimulus: what life teaches once an answer has been given."""
+        self.names: list[str] = []
+        """What the trace calls each class."""
         self.seen = np.zeros(0, bool)
         self.stored: dict[int, int] = {}
         self.script = Script([], [])
@@ -103,7 +106,8 @@ class HOBS(sim.Director):
         for line in self.evidence:
             for entry in line.arrived:
                 trial = self.trials.get(entry.tag.percept.trial)
-                if trial and trial.purpose != "imprint" and entry.tag.pairing in pairings:
+                asked = trial and trial.purpose != "imprint" and entry.tag.pairing in pairings
+                if trial and asked and isfinite(entry.value):
                     trial.hear(entry.value, entry.tag)
                     heard[trial.number] = trial
         for trial in heard.values():
@@ -130,7 +134,7 @@ class HOBS(sim.Director):
         looks = max(len(evidence.sums) for evidence in trial.evidence.values())
         found = {"predicted": label, "score": score, "latency": self.now - trial.onset}
         self.record("decisions", trial=trial.number, looks=looks, **found)
-        self.note("decision", trial.stimulus, score, f"class {label}")
+        self.note("decision", trial.stimulus, score, self.names[label] if self.names else "")
         if len(self.script.pairings) > 1 and trial.purpose in ("test", "present"):
             for (positive, negative), f in scores.items():
                 self.record("votes", trial=trial.number, positive=positive, negative=negative, f=f)

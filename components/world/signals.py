@@ -114,7 +114,7 @@ class Mode:
 
     @property
     def text(self) -> str:
-        return f"{self.stage}, class {self.pairing[0]} against {self.pairing[1]}"
+        return f"{self.stage}, pairing {self.pairing[0]}:{self.pairing[1]}"
 
 
 def mode_of(line: sim.Line, awake: Mode = Mode()) -> Mode:

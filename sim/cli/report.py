@@ -32,12 +32,15 @@ def report(
         Path | None, Option("--out", metavar="FILE", help="By default RUN/report.html.")
     ] = None,
     plugins: options.Plugins = None,
+    force: options.Replace = False,
 ) -> None:
     """Write a run's report again, or for another window of time."""
     from sim.api.run import open_run
 
     if out is not None and out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f'a report is one HTML file. Write it like "{out}.html".', "--out")
+    if out is not None:
+        options.check_free(out, force)
     if sweep := _sweep(folder, plugins, since or until or out):
         sweep.report.write()
         print(f"Wrote {folder / 'report.html'}")
@@ -65,6 +68,7 @@ def figure(
     since: Since = None,
     until: Until = None,
     plugins: options.Plugins = None,
+    force: options.Replace = False,
 ) -> None:
     """Save one figure of a run for a paper, with its numbers as CSV beside it."""
     from sim.api.run import open_run
@@ -84,6 +88,7 @@ def figure(
         return
     chosen = figures[name].view(view)
     path = _destination(out, folder / "figures", name, form)
+    options.check_free(path, force or out is None)
     drawing, numbers = save_figure(chosen, path, width)
     print(f"Wrote {drawing} and {numbers}")
 

@@ -150,7 +150,7 @@ def export(
     wires: Wires = None,
     phase: Phase = None,
     stored: Stored = False,
-    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    force: options.Replace = False,
     plugins: options.Plugins = None,
 ) -> None:
     """Write a window for Perfetto's viewer, or its spikes as NWB."""
@@ -160,9 +160,8 @@ def export(
     trace = _open(run, plugins)
     if out is None:
         out = run / EXPORTED[form]
-    elif out.is_dir() or (out.exists() and not force):
-        problem = "it exists already. Name another file, or replace it with --force."
-        raise InputError(problem, file=str(out))
+    else:
+        options.check_free(out, force)
     selected = boxes or (), wires or (), phase
     most = LONGEST_REPLAY if form is Export.nwb else _PERFETTO_WHOLE
     if not stored and since is None and until is None:

@@ -30,7 +30,7 @@ def show(
     ] = None,
     changes: options.Overrides = None,
     plugins: options.Plugins = None,
-    force: options.Force = False,
+    force: options.Replace = False,
 ) -> None:
     """List a wiring's boxes and wires by region, or draw them."""
     from sim.wiring.drawing import PICTURES, draw
@@ -92,7 +92,7 @@ def export(
     ] = None,
     changes: options.Overrides = None,
     plugins: options.Plugins = None,
-    force: options.Force = False,
+    force: options.Replace = False,
 ) -> None:
     """Write a wiring for other tools. GraphML and TOML can be given back to --wiring."""
     from sim.wiring.exchange import FORMATS
@@ -130,8 +130,7 @@ def _chosen(form: str, formats: Mapping[str, Callable[..., Any]], option: str) -
 def _write(path: Path, content: bytes, force: bool) -> None:
     from sim.study.files import write_whole
 
-    if path.exists() and not force:
-        raise InputError("it exists already. Choose another name, or add --force.", file=str(path))
+    options.check_free(path, force)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content)
     print(f"Wrote {path}")

@@ -1,7 +1,8 @@
 """A box: one SimPy process that knows the rest of the brain only by its ports."""
 
 import traceback
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -42,6 +43,8 @@ class Box:
 
     def __init_subclass__(cls) -> None:
         """Take the ports off the class: an instance's are read faster when they shadow nothing."""
+        if "__init__" in vars(cls):
+            raise TypeError(f"{cls.__name__} has an `__init__`. Set a box's state in `start`.")
         own = {name: port for name, port in vars(cls).items() if isinstance(port, Inlet | Output)}
         cls._ports = dict(sorted((cls._ports | own).items()))
         for name in own:
@@ -109,20 +112,23 @@ class Box:
 
     def _live(self) -> Generator[simpy.Event, int, None]:
         doorbell, react = self.doorbell, self.react
-        try:
+        with blaming(self.name, self._agenda):
             while True:
                 self.now = yield doorbell
                 react()
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [
-                frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent
-            ]
-            place = (own or frames)[-1]
-            raise BoxError(
-                f"{self.name} failed at {format_duration(self.now)}: {type(error).__name__}: "
-                f"{error} ({Path(place.filename).name}, line {place.lineno})"
-            ) from error
+
+
+@contextmanager
+def blaming(box: str, agenda: Agenda) -> Iterator[None]:
+    """Report an error in a box's code by the box, the time and the last line outside the engine."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+        where = "".join(f" ({Path(at.filename).name}, line {at.lineno})" for at in own[-1:])
+        problem = f"{type(error).__name__}: {error}{where}"
+        raise BoxError(f"{box} failed at {format_duration(agenda.now)}: {problem}") from error
 
 
 class Director(Box):

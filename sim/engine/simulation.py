@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any, Literal
 
 from sim.engine.agenda import Agenda
-from sim.engine.box import Box, Director, Log
+from sim.engine.box import Box, Director, Log, blaming
 from sim.engine.circuit import Circuit
 from sim.engine.line import Line, Outlet
 from sim.engine.plain import Encoder, decode
@@ -47,12 +47,13 @@ class Simulation:
     def start(self, given: Mapping[str, Mapping[str, Any]]) -> None:
         """Give each box its first state, which includes the attributes `given` to it."""
         for name, box in self.boxes.items():
-            box.start()
             # A copy, so that one plan can be run again.
             encoder = Encoder()
             tree = encoder.encode(dict(given.get(name, {})))
-            vars(box).update(decode(tree, encoder.arrays.__getitem__))
-            box.prepare()
+            with blaming(name, self.agenda):
+                box.start()
+                vars(box).update(decode(tree, encoder.arrays.__getitem__))
+                box.prepare()
 
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before the end of the phase."""
@@ -71,7 +72,8 @@ class Simulation:
         changed = [n for n, box in self.boxes.items() if box.settings != circuit.boxes[n].settings]
         for name in changed:
             self.boxes[name].settings = circuit.boxes[name].settings
-            self.boxes[name].prepare()
+            with blaming(name, self.agenda):
+                self.boxes[name].prepare()
         for name, wire in self.wires.items():
             if circuit.wires[name].target in changed:
                 wire.line.remind()

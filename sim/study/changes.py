@@ -53,6 +53,14 @@ def follow(
         yield step, circuit
 
 
+def model_changes(steps: list[Step]) -> Iterator[tuple[str, Any]]:
+    """The keys of `[model]` that `set` phases change, as errors spell them, and their values."""
+    for step in steps:
+        for key, value in _flatten(step.settings.values) if isinstance(step.settings, Set) else ():
+            if key.startswith("model."):
+                yield f"{step.key}.values.{key}", value
+
+
 def _set(
     steps: list[str],
     value: Any,

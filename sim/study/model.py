@@ -32,6 +32,8 @@ class Request:
     """The model's sections that the scenario has, validated."""
     parameters: Mapping[str, Any]
     """The `[model]` table, as written."""
+    changes: Mapping[str, Any]
+    """What `set` phases later make of it, by keys such as "phase.3.values.model.nu"."""
     phases: Mapping[str, tuple[str, Any]]
     """The model's phases in order, by their names in the run: each one's key and settings."""
     wiring: Wiring

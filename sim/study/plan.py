@@ -7,7 +7,7 @@ from sim.engine.box import Director
 from sim.engine.circuit import Circuit
 from sim.engine.time import LONGEST, format_duration
 from sim.errors import InputError, suggest
-from sim.study.changes import follow
+from sim.study.changes import follow, model_changes
 from sim.study.model import Build, Request
 from sim.study.protocol import OWN_PHASES, Step, unroll
 from sim.study.scenario import Written
@@ -89,6 +89,7 @@ def prepare(written: Written) -> Plan:
         request = Request(
             sections=written.sections,
             parameters=settings.model,
+            changes=dict(model_changes(steps)),
             phases={step.name: (step.key, step.settings) for step in timed},
             wiring=wiring,
             circuit=unexpanded,

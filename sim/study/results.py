@@ -12,6 +12,7 @@ from sim.study.folder import RunFolder
 from sim.study.manifest import digest
 from sim.study.model import PhaseOutcome
 from sim.study.plan import Plan
+from sim.study.review import review_plan
 
 
 def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
@@ -39,7 +40,7 @@ def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
             "seed": settings.seed,
             "detail": settings.detail,
             **folder.manifest(),
-            "warnings": account.warnings,
+            "warnings": [*review_plan(plan).warnings, *account.warnings],
             "phases": phases,
             "overviews": [asdict(overview) for overview in account.overviews],
             "tables": list(account.tables),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from sim.engine.simulation import Simulation
 from sim.engine.time import SECOND
+from sim.engine.train import SILENCE
 from sim.study.checkpoint import Checkpoint, CheckpointWriter, Position
 from sim.study.folder import RunFolder
 from sim.study.plan import Plan, Stage
@@ -40,6 +41,7 @@ class Runner:
         self._checkpoints = CheckpointWriter(folder.checkpoints, self._simulation)
         self._receipt = Receipt()
         self._opening: list[Rows] = []
+        SILENCE.integral(0, 0)  # Loads Numba, which is no part of the time spent simulating.
         self._clock = time.perf_counter()
 
     def run(self) -> Position:

@@ -71,7 +71,7 @@ class Paths:
         instead = self.zeroed(box, key)
         added = sum(leg.delay for leg in self.legs(rule.path, instead))
         taken_off = sum(leg.delay for leg in self.legs(rule.minus, instead))
-        return self.start(rule) + added - taken_off
+        return self.start(rule) + added + rule.jitter * self.jitter(rule) - taken_off
 
     def derive(self, rule: Derived, box: str = "", key: str = "") -> int:
         """The duration that a rule gives, for a box's key if one is named."""
@@ -84,6 +84,10 @@ class Paths:
         if type(value) is not int:
             raise InputError(f'"{rule.setting}" is not a duration. Name one, as "Box.key".')
         return value if rule.share == 1 else int(value * rule.share)
+
+    def jitter(self, rule: Derived) -> int:
+        """The most by which an entry can be late along a rule's path."""
+        return sum(self.circuit.wires[name].settings.jitter for name in self.route(rule.path))
 
     def setting(self, name: str) -> Any:
         box, _, key = name.partition(".")

@@ -15,6 +15,7 @@ class Derived(Settings):
     share: float = Field(1.0, gt=0, le=1000, description="How much of `setting` counts.")
     path: list[str] = Field([], description='Wires, or ports as "Box.port", along a path to add.')
     minus: list[str] = Field([], description="The same along a path whose delay is taken off.")
+    jitter: bool = Field(False, description="Whether to wait out the jitter along `path`.")
     at_least: Duration | None = Field(
         None, description="The least that it may come to. A box's setting is never below zero."
     )

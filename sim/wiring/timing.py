@@ -94,6 +94,7 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
     instead = paths.zeroed(box, key)
     terms = [(leg.name, leg.delay) for leg in paths.legs(rule.path, instead)]
     terms.append((rule.setting, paths.start(rule)))
+    terms.append(("jitter", rule.jitter * paths.jitter(rule)))
     terms += [(leg.name, -leg.delay) for leg in paths.legs(rule.minus, instead)]
     terms.append(("its floor", paths.derive(rule, box, key) - paths.span(rule, box, key)))
 
@@ -105,7 +106,7 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
         else:
             open_ended = True
             outcome.remarks.append(f'{counted} is "{value}"')
-    slack = sum(circuit.wires[wire].settings.jitter for wire in outcome.route)
+    slack = 0 if rule.jitter else paths.jitter(rule)
     if every := paths.derive(check.every) if check.every else 0:
         terms.append((f"{count - 1} × {check.every}", (count - 1) * every))
         if check.wait:

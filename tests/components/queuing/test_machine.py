@@ -157,3 +157,28 @@ def test_an_hour_of_queued_dreams_agrees_with_libsvms_own_output(shared):
     expected = (shared / "libsvm-heart" / "rbf.predictions").read_text().split()
     assert (rows_of(finished, "predictions").predicted == expected).mean() >= 0.98
     assert abs(finished.summary["support_vectors"] - 145) <= 5
+
+
+@pytest.mark.parametrize("wire", ["scene", "sensed", "selected"])
+def test_the_clock_waits_out_jitter_on_the_senses(wire):
+    table = scenario([IMPRINT, TEST])
+    steady, jittered = run(table), run(table, **{f"wires.{wire}.jitter": "3ms"})
+    assert jittered.summary["warnings"] == []
+    assert rows_of(jittered, "predictions").score.equals(rows_of(steady, "predictions").score)
+
+
+def test_a_run_repeats_the_timing_checks_that_fail():
+    warnings = run(scenario([IMPRINT, TEST]), **{"wires.K-.delay": "90ms"}).summary["warnings"]
+    assert warnings[0].startswith("skew at Integrator is 89ms")
+
+
+def test_an_infeasible_nu_is_refused_in_a_set_phase_too():
+    table = scenario([IMPRINT, {"do": "set", "values": {"model": {"nu": 0.99}}}, TEST], rows=5)
+    with pytest.raises(sim.InputError, match=r"phase\.2\.values\.model\.nu: 0\.99 is infeasible"):
+        sim.load(table)
+
+
+def test_settings_that_a_machine_cannot_follow_get_a_notice():
+    dreaming = sim.load(scenario([IMPRINT, sleep("1s") | {"stage": "rem"}]))
+    assert '"rem" has no effect' in dreaming.plan().notes[-1]
+    assert "bias has no effect" in sim.load("masking", set={"memory.bias": -1}).plan().notes[-1]
