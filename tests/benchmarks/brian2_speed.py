@@ -1,6 +1,6 @@
 """The auditory layer through the engine, beside Brian2's C++ standalone mode: spikes and speed.
 
-    python tests/benchmarks/brian2_speed.py [RECORDING ...] [--python PYTHON_WITH_BRIAN2]
+    python -m tests.benchmarks.brian2_speed [RECORDING ...] [--python PYTHON_WITH_BRIAN2]
 
 Without recordings it takes three synthetic words. Brian2 needs a C++ compiler, and gets an
 environment of its own from uv unless `--python` names one.
