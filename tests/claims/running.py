@@ -3,7 +3,6 @@
 They are the points of `neurosvm sweep`. It keeps only summaries, and measures need the whole run.
 """
 
-import logging
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -32,7 +31,6 @@ class Point:
 
     def run(self):
         """Its keys, its seed, the `[[expect]]` that it missed, and the numbers that are judged."""
-        logging.getLogger("neurosvm").setLevel(logging.ERROR)
         claim, run = CLAIMS[self.claim], self.load().run()
         numbers = metrics(run.summary)
         if claim.measure:
