@@ -1,6 +1,6 @@
-"""Measure the figures of docs/lifetime.md and docs/odours.md, each beside scikit-learn's NuSVC.
+"""The figures of docs/lifetime.md and docs/odours.md, each beside scikit-learn's NuSVC.
 
-    python tests/benchmarks/lifetime.py {life,classes,drift,latency} DATA [--seeds N...]
+    python -m tests.benchmarks.lifetime MEASURE DATA [--wiring W] [--splits N]
 
 DATA is a folder with the public data sets that those pages name, in `tables/` and `gas/`.
 """
@@ -13,101 +13,88 @@ from sklearn.svm import NuSVC
 
 import sim
 from components import data
+from tests.benchmarks.tools import heading, row
 
-TABLES = {
-    "wisc_bc_data.csv": {"label": "diagnosis"},
-    "heart_scale": {},
-    "sonar.csv": {},
-    "biopsy.csv": {"label": "class"},
+TABLES = "heart_scale", "sonar.csv", "wisc_bc_data.csv", "biopsy.csv"
+MODELS = {
+    "cqm": {"replay": "queued"},
+    "thalamus": {"order": "tour", "bursts": "confident"},
 }
-RULES = {
-    "margin": {"surprise": "margin", "forget": True, "replay": "queued"},
-    "error": {"surprise": "error", "forget": True, "replay": "queued"},
-}
-NIGHT = [{"do": "imprint"}, {"do": "sleep", "for": "8h"}, {"do": "test"}]
+IMPRINT, TEST = {"do": "imprint"}, {"do": "test"}
 
 
-def scenario(table, model, phases, seed=1):
-    settings = {"wiring": "cqm", "seed": seed, "checkpoint": "1h"}
-    return sim.load(settings | {"data": table, "model": model, "phase": phases})
+def run(wiring, table, model, phases, seed=1, **keys):
+    keys |= {"data": table, "model": MODELS[wiring] | model, "phase": phases}
+    return sim.load({"wiring": wiring, "seed": seed, "checkpoint": "1h", **keys}).run()
 
 
-def batch(table, summary):
-    """NuSVC's test accuracy and support vectors, on the split and with the settings of a run."""
+def batch(table, summary, nu):
+    """NuSVC's test accuracy and support vectors, on the split and with the γ of a run."""
     rows = data.load(data.Data.parse(table), Path(), summary["seed"], tested=True)
-    solver = NuSVC(nu=summary["nu"], gamma=summary["gamma"])
+    solver = NuSVC(nu=nu, gamma=summary["gamma"])
     solver.fit(rows.x[rows.train], rows.class_of[rows.train])
     return solver.score(rows.x[rows.test], rows.class_of[rows.test]), len(solver.support_)
 
 
-def life(folder, seeds):
-    """Thirty days of 20 min of sleep, by both rules. The seeds take the tables in turn."""
-    phases = [{"do": "live", "days": 30, "sleep": "20min", "quiz": 0}, {"do": "test"}]
-    results = []
-    print("table, seed, batch accuracy, support vectors, then accuracy and stored for", *RULES)
-    for seed in seeds or range(1, 9):
-        name = list(TABLES)[(seed - 1) % len(TABLES)]
-        table = {"train": str(folder / "tables" / name), **TABLES[name]}
-        runs = [scenario(table, rule, phases, seed).run().summary for rule in RULES.values()]
-        found = [run[key] for run in runs for key in ("accuracy", "stored")]
-        results.append([*batch(table, runs[0] | {"nu": 0.5}), *found])
-        print(name, seed, *np.round(results[-1], 4), flush=True)
-    accuracy, supports, *found = np.transpose(results)
-    for rule, reached, stored in zip(RULES, found[::2], found[1::2], strict=True):
-        points, ratio = 100 * np.mean(reached - accuracy), np.mean(stored / supports)
-        print(f"{rule}: {points:+.2f} points, {ratio:.2f} patterns per support vector")
+def margin(folder, wiring, splits, surprise="margin"):
+    """Thirty days with 20 min of sleep each."""
+    model = {"nu": 0.5, "surprise": surprise, "forget": True}
+    phases = [{"do": "live", "days": 30, "sleep": "20min", "quiz": 0}, TEST]
+    heading("table", "seed", "accuracy", "stored", "NuSVC", "its support vectors")
+    found = {name: [] for name in TABLES}
+    for seed in range(1, splits + 1):
+        for name in TABLES:
+            table = {"train": str(folder / "tables" / name)}
+            summary = run(wiring, table, model, phases, seed).summary
+            result = summary["accuracy"], summary["stored"], *batch(table, summary, model["nu"])
+            found[name].append(result)
+            row(name, seed, *np.round(result, 4))
+    for name, results in found.items():
+        row(name, "mean", *np.mean(results, axis=0).round(4))
+    row("all", "mean", *np.mean(list(found.values()), axis=(0, 1)).round(4))
 
 
-def classes(folder, seeds):
+def error(folder, wiring, splits):
+    """The same by the papers' rule."""
+    margin(folder, wiring, splits, surprise="error")
+
+
+def classes(folder, wiring, splits):
     """Six gases and ten digits after a night of 8 h."""
-    for source in str(folder / "gas" / "batch1.dat"), "builtin:digits":
-        for seed in seeds or [1]:
-            run = scenario({"train": source}, {"replay": "queued"}, NIGHT, seed).run()
-            compare(Path(source).name, {"train": source}, run.summary)
+    keys = "nu", "decisions", "accuracy", "agreement", "exact_accuracy", "objective_gap"
+    heading("table", "seed", *keys, "NuSVC")
+    for seed in range(1, splits + 1):
+        for source, nu in (str(folder / "gas" / "batch1.dat"), 0.42), ("builtin:digits", 0.5):
+            table, phases = {"train": source}, [IMPRINT, {"do": "sleep", "for": "8h"}, TEST]
+            summary = run(wiring, table, {"nu": nu}, phases, seed).summary
+            found = [*(summary[key] for key in keys), batch(table, summary, nu)[0]]
+            row(Path(source).name, seed, *np.round(found, 4))
 
 
-def drift(folder, seeds):
+def drift(folder, wiring, _):
     """Learn batch 1. Test on later batches, before and after living through part of each."""
-    for nu in 0.42, 0.1:
-        drift_at(nu, folder / "gas")
-
-
-def drift_at(nu, folder):
-    first, hour = {"train": str(folder / "batch1.dat")}, {"do": "sleep", "for": "1h"}
-    trained = scenario(first, {"nu": nu, **RULES["margin"]}, [NIGHT[0], hour, NIGHT[2]]).run()
-    compare("batch1.dat", first, trained.summary)
+    keys = "decisions", "accuracy", "exact_accuracy", "batch_accuracy", "stored"
+    heading("ν", "batch", "phase", *keys)
+    night = [IMPRINT, {"do": "sleep", "for": "1h"}, TEST]
     days = {"do": "live", "days": 5, "sleep": "20min", "quiz": 0}
-    phases = [{"do": "test", "name": "before"}, days, {"do": "test", "name": "after"}]
-    child = {"wiring": "cqm", "seed": 1, "memory": {"from": trained.path}, "phase": phases}
-    for name in "batch2.dat", "batch4.dat":
-        found = sim.load(child | {"data": {"train": str(folder / name)}}).run().summary["phases"]
-        keys = "decisions", "accuracy", "exact_accuracy", "batch_accuracy", "stored"
-        for phase in "before", "after":
-            print(name, phase, {key: found[phase].get(key) for key in keys}, flush=True)
-
-
-def latency(folder, seeds):
-    """The simulated time to a decision, by classes and memories."""
-    for count in 2, 3, 6, 10:
-        for stored in 20, 200, 2000:
-            x, y = np.random.default_rng(0).normal(size=(stored, 8)), np.arange(stored) % count
-            table = {"train": (x, y), "test": (x[:10], y[:10])}
-            found = scenario(table, {}, [NIGHT[0], NIGHT[2]]).run().summary
-            print(f"{count} classes, {found['stored']} stored: {found['latency']:.3f} s")
-
-
-def compare(name, table, summary):
-    accuracy, supports = batch(table, summary)
-    keys = "nu", "decisions", "accuracy", "agreement", "objective_gap", "support_vectors"
-    print(name, {key: round(summary[key], 4) for key in keys}, end=" ")
-    print(f"NuSVC: {accuracy:.4f} with {supports} support vectors", flush=True)
+    life = [TEST | {"name": "before"}, days, TEST | {"name": "after"}]
+    for nu in 0.42, 0.1:
+        first = run(wiring, {"train": str(folder / "gas" / "batch1.dat")}, {"nu": nu}, night)
+        row(nu, "batch1.dat", "test", *(first.summary[key] for key in keys))
+        for name in "batch2.dat", "batch4.dat":
+            table = {"train": str(folder / "gas" / name)}
+            model = {"surprise": "margin", "forget": True}
+            phases = run(wiring, table, model, life, memory={"from": first.path}).summary["phases"]
+            for phase in "before", "after":
+                row(nu, name, phase, *(phases[phase].get(key) for key in keys))
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (life, classes, drift, latency)}
+    measures = {measure.__name__: measure for measure in (margin, error, classes, drift)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", help="one split each, for life and classes")
+    parser.add_argument("--wiring", choices=MODELS, default="cqm")
+    parser.add_argument("--splits", type=int, default=8, help="the seeds 1 to this")
     arguments = parser.parse_args()
-    measures[arguments.measure](arguments.data, arguments.seeds)
+    measures[arguments.measure](arguments.data.absolute(), arguments.wiring, arguments.splits)
