@@ -38,7 +38,8 @@ class CQM(Memory):
         self.dreamt = False
 
     def prepare(self) -> None:
-        self._halving = _HALVING[self.settings.replay]
+        self._holds, self._halving = self.settings.holds, _HALVING[self.settings.replay]
+        self._rate = self.settings.rate / self.kernel_scale
         self._awake: tuple[Mode, int, sim.Train] | None = None
 
     def react(self) -> None:
@@ -80,7 +81,7 @@ class CQM(Memory):
         """Feedback names its pattern and its dream, so what comes late counts at the next reset."""
         self._awake = percept = None
         table, slots = weights.table, self.store.patterns.slots
-        own = 1 if mode.pairing[0] == self.settings.holds else -1
+        own = 1 if mode.pairing[0] == self._holds else -1
         for train, since, until in self.feedback.take():
             reading = train.tag
             dream = reading.programme.dream
@@ -94,8 +95,9 @@ class CQM(Memory):
                     self.miscredited += count
         if percept is None:
             return
-        self.count_dream(weights, percept)
-        rate, steps = self.settings.rate / weights.m / self.kernel_scale, weights.steps
+        if percept.dream == own:
+            self.count_dream(weights, percept)
+        rate, steps = self._rate / weights.m, weights.steps
         weights.learn(rate / (1 + steps / self._halving), _AVERAGING / (steps + _AVERAGING))
 
 

@@ -53,6 +53,7 @@ class Box:
     def __init__(
         self, name: str, settings: validated.Settings, seed: int, agenda: Agenda, log: Log
     ) -> None:
+        self.__dict__ = {}  # CPython reads it faster than one whose keys the instances share.
         self.name, self.settings, self.now = name, settings, agenda.now
         self.random: np.random.Generator = stream(seed, f"boxes.{name}")
         self.traced = False

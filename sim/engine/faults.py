@@ -10,6 +10,7 @@ from sim.engine.agenda import Agenda
 from sim.engine.compiled import compiled
 from sim.engine.line import Line, Sink
 from sim.engine.train import SILENCE, Ints, Train
+from sim.engine.waveform import Piece, place
 
 
 class Faults:
@@ -22,17 +23,19 @@ class Faults:
         self._meant = self._actual = np.zeros(0, np.int64)
         self.jitter, self.loss, self.silenced = 0, 0.0, False
 
-    def receive(self, arrival: int, origin: int, train: Train) -> None:
-        self._sent.receive(arrival, origin, train)
+    def receive(self, piece: Piece) -> None:
+        self._sent.receive(piece)
         if self._disturbed():
-            self._project(arrival, origin + train.first)
+            start, *_, arrival = piece
+            self._project(arrival, start)
         elif not self.silenced:
-            self._sink.receive(arrival, origin, train)
+            self._sink.receive(piece)
 
     def cut(self, arrival: int, time: int) -> None:
-        self._sent.cut(arrival, time)
-        if not self.silenced:
-            self._project(arrival, time)
+        if self._sent.horizon >= time:
+            self._sent.cut(arrival, time)
+            if not self.silenced:
+                self._project(arrival, time)
 
     def configure(self, jitter: int, loss: float, silenced: bool) -> None:
         """Change the faults between two instants; all that is still to come is affected."""
@@ -45,7 +48,7 @@ class Faults:
             self._meant = self._actual = np.zeros(0, np.int64)
             self._sink.cut(now, now)
             if self._sent.level:
-                self._sink.receive(now, now, SILENCE)
+                self._sink.receive(place(now, now, SILENCE))
         elif not silenced:
             self._project(now, now, held=restored and self._sent.level)
 
@@ -55,7 +58,7 @@ class Faults:
         waiting, known = self._sent.entries(now + old), now + min(old, new)
         self.cut(known, now + old)
         for origin, train in waiting:
-            self.receive(known, origin + new - old, train)
+            self.receive(place(known, origin + new - old, train))
 
     def _disturbed(self) -> bool:
         late = len(self._actual) and self._actual[-1] >= self._agenda.now
@@ -88,11 +91,10 @@ class Faults:
         for start, stop in pairwise([0, *breaks.tolist(), len(meant)]):
             train, run = parts[part[start]][1], slice(start, stop)
             if not lost[start] and train is not SILENCE:
-                self._sink.receive(
-                    arrival, 0, Train(actual[run], keys[run], values[run], train.tag)
-                )
+                passed = Train(actual[run], keys[run], values[run], train.tag)
+                self._sink.receive(place(arrival, 0, passed))
             elif self._sent.level:
-                self._sink.receive(arrival, int(actual[start]), SILENCE)
+                self._sink.receive(place(arrival, int(actual[start]), SILENCE))
 
     def save(self) -> Any:
         self._sent.tidy()

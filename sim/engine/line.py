@@ -14,7 +14,7 @@ _SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 8, 2
 class Sink(Protocol):
     """Whatever takes a wire's messages. All times are those at the far end."""
 
-    def receive(self, arrival: int, origin: int, train: Train) -> None: ...
+    def receive(self, piece: Piece) -> None: ...
 
     def cut(self, arrival: int, time: int) -> None: ...
 
@@ -109,12 +109,12 @@ class Line(Waveform):
         self.mark = now = self._agenda.now
         return self.spans(since, now)
 
-    def receive(self, arrival: int, origin: int, train: Train) -> None:
+    def receive(self, piece: Piece) -> None:
         """Lay down a train. On a level it replaces all that was projected from its start on.
 
         Entries that come for one time in one instant all stand: all but the last have no length.
         """
-        start, end = origin + train.first, origin + train.last
+        start, end, origin, train, arrival = piece
         if start > self.horizon:
             self.horizon = end
         else:
@@ -122,7 +122,7 @@ class Line(Waveform):
                 tied = self.pieces and self.pieces[-1][4] == arrival and self.pieces[-1][0] <= start
                 self.cut(arrival, start + 1 if tied else start)
             self.horizon = max(self.horizon, end)
-        self.pieces.append((start, end, origin, train, arrival))
+        self.pieces.append(piece)
         if len(self.pieces) > self._room:
             self.tidy()
         if self._wakes is None:
@@ -170,27 +170,27 @@ class Line(Waveform):
 class Outlet:
     """One output of a box, with the wires that leave it."""
 
-    __slots__ = ("_agenda", "horizon", "wires")
+    __slots__ = ("_agenda", "wires")
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
         self.wires: list[Link] = []
-        self.horizon = -1
-        """No entry that has been sent is later than this."""
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
-        if train.last < train.first:
+        first, last, now, delay = train.first, train.last, self._agenda.now, -1
+        if after or first:
+            if after + first < 0 or type(after) is not int:
+                raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
+            first, last = first + after, last + after
+        if last < first:
             return
-        if after + train.first < 0 or type(after) is not int:
-            raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
-        now = self._agenda.now
-        origin = now + after
-        if origin + train.last > self.horizon:
-            self.horizon = origin + train.last
         for wire in self.wires:
-            delay = wire.delay
-            wire.sink.receive(now + delay, origin + delay, train)
+            if wire.delay != delay:
+                delay = wire.delay
+                arrival = now + delay
+                piece = arrival + first, arrival + last, arrival + after, train, arrival
+            wire.sink.receive(piece)
 
     def put(self, key: int = 0, value: float = 0.0, tag: Any = None, after: int = 0) -> None:
         """Send one entry."""
@@ -202,8 +202,6 @@ class Outlet:
 
     def cancel(self, after: int = 0) -> None:
         """Take back the entries that were sent for `after` nanoseconds from now, or later."""
-        now = self._agenda.now
-        if self.horizon >= now + after:
-            self.horizon = now + after - 1
-            for wire in self.wires:
-                wire.sink.cut(now + wire.delay, now + after + wire.delay)
+        for wire in self.wires:
+            arrival = self._agenda.now + wire.delay
+            wire.sink.cut(arrival, arrival + after)

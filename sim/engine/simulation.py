@@ -85,7 +85,6 @@ class Simulation:
         return {
             "states": {name: box.state() for name, box in self.boxes.items()},
             "streams": {name: box.random.bit_generator.state for name, box in self.boxes.items()},
-            "outlets": {name: outlet.horizon for name, outlet in self._outlets().items()},
             "wires": {name: wire.save() for name, wire in self.wires.items()},
             "due": {time: [names[c] for c in causes] for time, causes in self.agenda.due.items()},
         }
@@ -96,8 +95,6 @@ class Simulation:
             vars(box).update(saved["states"][name])
             box.random.bit_generator.state = saved["streams"][name]
             box.prepare()
-        for name, outlet in self._outlets().items():
-            outlet.horizon = saved["outlets"][name]
         for name, wire in self.wires.items():
             wire.load(saved["wires"][name])
         causes = self._causes()
@@ -135,10 +132,6 @@ class Simulation:
             wire.faults.silenced = name in self.circuit.silenced
         getattr(self.boxes[plan.source], plan.output).wires.append(wire)
         return wire
-
-    def _outlets(self) -> dict[str, Outlet]:
-        boxes = self.boxes.values()
-        return {f"{box.name}.{p}": getattr(box, p) for box in boxes for p in box.outputs()}
 
     def _causes(self) -> dict[str, tuple[Hashable, Box]]:
         """All that can wake a box, by name: its own alarms and its wires."""

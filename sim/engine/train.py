@@ -75,6 +75,14 @@ class Train:
                 self._by_time.setdefault(time, []).append(self.at(index))
         return self._by_time
 
+    def singles(self) -> list[tuple[int, "Train"]]:
+        """Each entry's time, and the entry as a train of its own."""
+        columns = self.times.tolist(), self.keys[:, None], self.values[:, None]
+        return [
+            (time, Train(_AT_ONCE, key, value, self.tag))
+            for time, key, value in zip(*columns, strict=True)
+        ]
+
     def between(self, since: int, until: int) -> "Train":
         """The entries with `since <= time < until`."""
         if since <= self.first and self.last < until:

@@ -13,6 +13,10 @@ Span = tuple[Train, int, int]
 FOREVER = 2**62
 
 
+def place(arrival: int, origin: int, train: Train) -> Piece:
+    return origin + train.first, origin + train.last, origin, train, arrival
+
+
 class Waveform:
     """On a level, trains follow one another. On an event wire they may overlap in time."""
 
@@ -95,6 +99,5 @@ class Waveform:
     def load(self, saved: Any) -> None:
         """Take over what `save` gave."""
         for arrival, origin, stored in saved:
-            train = stored or SILENCE
-            self.pieces.append((origin + train.first, origin + train.last, origin, train, arrival))
-            self.horizon = max(self.horizon, origin + train.last)
+            self.pieces.append(place(arrival, origin, stored or SILENCE))
+            self.horizon = max(self.horizon, self.pieces[-1][1])

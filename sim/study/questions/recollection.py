@@ -9,7 +9,7 @@ from sim.engine.box import Box
 from sim.engine.line import Line, Sink
 from sim.engine.simulation import Simulation
 from sim.engine.train import SILENCE, Train
-from sim.engine.waveform import Piece, Waveform
+from sim.engine.waveform import Piece, Waveform, place
 from sim.study.history import History
 from sim.study.replay import Replay
 from sim.trace.events import Rows, text_of
@@ -48,8 +48,8 @@ class _Listener:
         self.delay, self._line, self._told = 0, line, told
         self.sink: Sink = self
 
-    def receive(self, arrival: int, origin: int, train: Train) -> None:
-        self._line.receive(arrival, origin, train)
+    def receive(self, piece: Piece) -> None:
+        self._line.receive(piece)
         self._told()
 
     def cut(self, arrival: int, time: int) -> None:
@@ -168,8 +168,7 @@ class Recollection:
     def _file(self, rows: Rows) -> None:
         origin, train = rows.origin, rows.train
         if rows.wire:
-            start = origin + train.first
-            self._pieces[rows.wire].append((start, origin + train.last, origin, train, start))
+            self._pieces[rows.wire].append(place(origin + train.first, origin, train))
         elif rows.kind == "note":
             entry = train.keys.item(0), train.values.item(0), train.tag
             self.notes.append(Event(origin, rows.box, rows.event, "", "", *entry))
