@@ -1,37 +1,38 @@
-"""What this package hands the simulator: its boxes, its models and its bundled files."""
+"""What this package hands the simulator: its boxes, its models and its bundled files.
+
+They are named rather than imported, so that a command loads only the family that it needs.
+"""
 
 from pathlib import Path
 
 import sim
-from components.preference import catalogue as preference
-from components.queuing.bias import Bias
-from components.queuing.clock import Clock
-from components.queuing.cqm import CQM
-from components.queuing.hobs import ClockedHOBS
-from components.queuing.integrator import Integrator
-from components.queuing.kernel import Kernel
-from components.queuing.switch import Switch
-from components.queuing.trap import Trap
-from components.recognition.model import Recognition
-from components.thalamus.cl import CL
-from components.thalamus.hobs import BurstingHOBS
-from components.thalamus.om import OM
-from components.thalamus.relay import Relay
-from components.thalamus.rhythm import Rhythm
-from components.thalamus.rm import RM
-from components.world.electrode import Electrode
-from components.world.sensors import Sensors
 
-BOXES: list[type[sim.Box]] = [
-    *(Sensors, Electrode),
-    *(Clock, Switch, Trap, CQM, Kernel, Integrator, Bias, ClockedHOBS),
-    *(RM, OM, CL, Relay, Rhythm, BurstingHOBS),
-    *preference.BOXES,
-]
-MODELS: list[sim.Model] = [
-    Recognition(),
-    *preference.MODELS,
-]
+_BOXES = """
+    world.sensors:Sensors  world.electrode:Electrode
+    queuing.clock:Clock  queuing.switch:Switch  queuing.trap:Trap  queuing.cqm:CQM
+    queuing.kernel:Kernel  queuing.integrator:Integrator  queuing.bias:Bias
+    queuing.hobs:ClockedHOBS
+    thalamus.rm:RM  thalamus.om:OM  thalamus.cl:CL  thalamus.relay:Relay  thalamus.rhythm:Rhythm
+    thalamus.hobs:BurstingHOBS
+    preference.boxes.ear:Speaker  preference.boxes.ear:Cochlea  preference.boxes.ear:InputLayer
+    preference.boxes.pulsed:PulsedLayer  preference.boxes.analysis:PreferenceAnalysis
+    preference.boxes.matcher:Matcher  preference.boxes.tutor:Tutor
+    preference.boxes.cued:Stimulator
+    preference.boxes.assemblies:AssemblyNetwork  preference.boxes.assemblies:AssemblyReader
+    preference.boxes.chains:ChainNetwork  preference.boxes.chains:ChainReader
+    preference.boxes.language:Speller  preference.boxes.language:RecurrentNetwork
+    preference.boxes.hobs:TrialHOBS
+"""
+_MODELS = {
+    "svm": "recognition.model:Recognition",
+    "auditory": "preference.models.auditory:Auditory",
+    "auditory-svm": "preference.models.auditory_svm:AuditorySVM",
+    "cell-assembly": "preference.models.cued:CellAssembly",
+    "synfire": "preference.models.cued:Synfire",
+    "language": "preference.models.language:RegularLanguage",
+}
 PACKAGE = sim.Package(
-    {box.__name__: box for box in BOXES}, MODELS, Path(__file__).parents[1] / "scenarios"
+    {box.partition(":")[2]: f"components.{box}" for box in _BOXES.split()},
+    {name: f"components.{model}" for name, model in _MODELS.items()},
+    Path(__file__).parents[1] / "scenarios",
 )

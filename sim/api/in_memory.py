@@ -8,7 +8,7 @@ from typing import Any
 from sim.engine.circuit import Circuit
 from sim.engine.simulation import Simulation
 from sim.engine.time import LONGEST
-from sim.errors import InputError, suggest
+from sim.errors import InputError
 from sim.study.catalogue import Catalogue
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
@@ -25,9 +25,7 @@ class Outcome:
 def circuit_of(wiring: Wiring, parameters: Mapping[str, Any]) -> Circuit:
     """A wiring with every setting settled, given the keys of a `[model]` table."""
     catalogue = Catalogue.gather()
-    known = catalogue.parameters()
-    for key in sorted(parameters.keys() - known):
-        raise InputError(f"unknown key. {suggest(key, known)}", f"model.{key}")
+    catalogue.check_parameters(parameters)
     return resolve(wiring, catalogue.boxes, parameters).circuit
 
 

@@ -144,7 +144,7 @@ class SweepReport:
         return shlex.join(["neurosvm", "sweep", str(self.folder.path), "--point", "N", *plugins])
 
     @cached_property
-    def _model(self) -> type[Model] | Model:
+    def _model(self) -> type[Model]:
         return self.catalogue.models.get(self.folder.design.wirings[0]["model"], _Unknown)
 
     @cached_property

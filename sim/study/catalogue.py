@@ -1,23 +1,43 @@
 """All that is installed or plugged in: box types, models, and bundled scenarios and wirings."""
 
 import importlib.util
+import pkgutil
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sim.engine.box import Box
 from sim.errors import InputError, suggest
 from sim.study.model import Model, Package
 
+Kind = TypeVar("Kind")
+
+
+class Classes(Mapping[str, type[Kind]]):
+    """Classes by name, each imported when it is first asked for."""
+
+    def __init__(self) -> None:
+        self.known: dict[str, type[Kind] | str] = {}
+
+    def __getitem__(self, name: str) -> type[Kind]:
+        found = self.known[name]
+        return pkgutil.resolve_name(found) if isinstance(found, str) else found
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.known)
+
+    def __len__(self) -> int:
+        return len(self.known)
+
 
 @dataclass
 class Catalogue:
-    boxes: dict[str, type[Box]] = field(default_factory=dict)
-    models: dict[str, Model] = field(default_factory=dict)
+    boxes: Classes[Box] = field(default_factory=Classes)
+    models: Classes[Model] = field(default_factory=Classes)
     scenarios: dict[str, Path] = field(default_factory=dict)
     wirings: dict[str, Path] = field(default_factory=dict)
     plugins: list[Path] = field(default_factory=list)
@@ -32,8 +52,8 @@ class Catalogue:
         return catalogue
 
     def add(self, package: Package) -> None:
-        self.boxes |= package.boxes
-        self.models |= {model.name: model for model in package.models}
+        self.boxes.known |= package.boxes
+        self.models.known |= package.models
         for path in sorted(package.files.rglob("*.toml")) if package.files else ():
             name = path.relative_to(package.files or "").with_suffix("").as_posix()
             if name.startswith("wirings/"):
@@ -48,16 +68,16 @@ class Catalogue:
     def check_parameters(self, parameters: Mapping[str, Any]) -> None:
         """A key of `[model]` must be right for some box, even if the wiring has no such box."""
         for key, value in parameters.items():
-            takers = [c.Settings for c in self.boxes.values() if key in c.Settings.shared_names()]
-            refusal = InputError(f"unknown key. {suggest(key, self.parameters())}", f"model.{key}")
-            for settings in takers:
+            refusal = None
+            for box in (box for box in self.boxes.values() if key in box.Settings.shared_names()):
                 try:
-                    settings.check_one(key, value, "model")
+                    box.Settings.check_one(key, value, "model")
                     break
                 except InputError as error:
                     refusal = error
             else:
-                raise refusal
+                problem = f"unknown key. {suggest(key, self.parameters())}"
+                raise refusal or InputError(problem, f"model.{key}")
 
 
 def _plug_in(path: Path) -> Package:
@@ -76,4 +96,4 @@ def _plug_in(path: Path) -> Package:
     classes = [cls for cls in vars(module).values() if isinstance(cls, type)]
     own = [cls for cls in classes if cls.__module__ == spec.name]
     boxes = {cls.__name__: cls for cls in own if issubclass(cls, Box)}
-    return Package(boxes, [cls() for cls in own if issubclass(cls, Model)])
+    return Package(boxes, {cls.name: cls for cls in own if issubclass(cls, Model)})

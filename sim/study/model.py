@@ -140,9 +140,12 @@ class Model:
 
 @dataclass(frozen=True)
 class Package:
-    """What an entry point of the group `neurosvm` gives."""
+    """What an entry point of the group `neurosvm` gives.
 
-    boxes: Mapping[str, type[Box]] = field(default_factory=dict)
-    models: Sequence[Model] = ()
+    Each box type and model is given by name, or as "module:Class" to be imported when it is needed.
+    """
+
+    boxes: Mapping[str, type[Box] | str] = field(default_factory=dict)
+    models: Mapping[str, type[Model] | str] = field(default_factory=dict)
     files: Path | None = None
     """A folder of scenarios, with wirings in `wirings/`."""

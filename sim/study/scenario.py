@@ -179,4 +179,4 @@ def _model(name: object, catalogue: Catalogue) -> Model:
             "a wiring must name its model." if name is None else f'there is no model "{name}".'
         )
         raise InputError(f"{problem} {suggest(name, catalogue.models)}", "model")
-    return catalogue.models[name]
+    return catalogue.models[name]()

@@ -23,7 +23,7 @@ def test_scikit_learns_own_checks(estimator, check):
 
 
 def test_importing_the_package_does_not_import_scikit_learn():
-    code = "import components.catalogue, sys; sys.exit('sklearn' in sys.modules)"
+    code = "import sim, sys; sim.check('cqm'); sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
