@@ -36,6 +36,11 @@ class Simulation:
         self.wires = {name: self._wire(name) for name in circuit.wires}
         self.agenda.env.run()  # Each process goes to wait at its doorbell.
 
+    def __del__(self) -> None:
+        """A box and its process hold each other, so its arrays would wait for the collector."""
+        for box in getattr(self, "boxes", {}).values():
+            vars(box).clear()
+
     @property
     def now(self) -> int:
         return self.agenda.now

@@ -107,7 +107,7 @@ def main(folder):
     heading("job", "time", "ten times the job", "growth")
     for jobs in through_python(folder), through_the_estimator(), through_the_command(folder):
         for name, job in jobs:
-            small, large = min(job(1), job(1)), job(10)
+            small, large = (min(job(size), job(size)) for size in (1, 10))
             row(name, f"{small:.3f} s", f"{large:.3f} s", f"{large / small:.1f}")
     heading("bundled scenario", "`neurosvm run`, with its report")
     for name in "auditory", "auditory-svm", "cell-assembly", "synfire", "language":

@@ -5,6 +5,7 @@ So each worker here is a pool of its own, and its death costs only the point tha
 """
 
 import atexit
+import gc
 import os
 import signal
 import threading
@@ -114,6 +115,7 @@ def _begin(parent: int) -> None:
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
     os.dup2(2, 1)  # Standard output may be for JSON.
+    gc.set_threshold(100_000)  # Searching for garbage would make the imports a fifth slower.
     import numba  # noqa: F401
 
     _catalogue((), frozenset())
