@@ -155,3 +155,25 @@ def test_a_file_is_replaced_only_by_force(command, words):
     mine.write_text("precious")
     assert command(*words, "--out", str(mine))[0] == 2 and mine.read_text() == "precious"
     assert command(*words, "--out", str(mine), "--force")[0] == 0 and mine.stat().st_size > 100
+
+
+def test_a_life_is_quizzed_on_rows_that_it_has_not_met(command):
+    rows = "".join(f"{n % 5},{n % 7},CS{'+-'[n % 2]},{n % 10}\n" for n in range(20))
+    Path("table.csv").write_text(f"u,v,label,trial\n{rows}")
+    phase = 'phase = [{do = "live", days = 1, sleep = "1s"}]'
+    Path("it.toml").write_text(f'wiring = "cqm"\ndata.train = "table.csv"\n{phase}')
+    _, out, _ = command("run", "it.toml", "--no-report")
+    assert "2 features: 14 to train on and 6 to test" in out and '"CS+" is positive' in out
+
+
+def test_a_replaced_sweep_sets_aside_the_points_that_were_run_alone(command):
+    sweep = ["sweep", *QUICK, "--seeds", "1", "--jobs", "1", "--out", "grid", "--force"]
+    assert command(*sweep)[0] == command("sweep", "grid", "--point", "1", "--no-report")[0] == 0
+    command(*sweep)
+    assert [path.name for path in Path("grid").glob("*point-1*")] == ["earlier-point-1"]
+
+
+def test_a_key_to_vary_is_shown_its_place(command):
+    Path("it.toml").write_text('extends = "night"\n[sweep]\n"model.nu" = [0.3, 0.5]')
+    status, _, error = command("sweep", "it.toml")
+    assert status == 2 and "Put it under [sweep.vary]" in error

@@ -9,7 +9,7 @@ from components.data.table import Column, Floats, Words
 
 _ID_NAME = re.compile(
     r"(.*[a-z\d])(Id|ID)|(?i:(.*[\W_])?(id|uuid)|id[\W_].*|#|row.?names?|unnamed: 0(\.\d+)?"
-    r"|subject|patient|participant|animal"
+    r"|subject|patient|participant|animal|trial"
     r"|(row|sample|sample.code|case|record|serial|subject|patient|trial|user|customer)"
     r".?(id|no\.?|nr|num|number))"
 )

@@ -77,6 +77,7 @@ def check_labels(table: Table, place: int, labels: Words, *, grouped: bool) -> l
         raise table.bad_cell(int(np.isinf(column.numbers).argmax()), place, "a label is infinite.")
     if len(known) < 2:
         found = f"only one class, {quoted(known)}" if known else "no labels"
+        found += ', and "NA" or an empty cell counts as missing' if (labels == "").any() else ""
         problem = f"{title} holds {found}. Add rows of another class, or set `label`."
         raise table.origin.error(problem, "label")
     scattered = len(known) > max(10, counts.total() / 2)
@@ -106,7 +107,9 @@ def classify(
 ) -> tuple[tuple[str, ...], Indices]:
     """The classes' names, the positive first if there are two, and each row's class."""
     if positive is None:
-        classes = tuple(reversed(known) if len(known) == 2 else known)
+        # Of two labels the later is positive, but "CS+" sorts before "CS-".
+        turned = len(known) == 2 and known[0].replace("+", "-") != known[1]
+        classes = tuple(reversed(known) if turned else known)
         return classes, places_in(classes, labels)
     chosen = natural({_known(label, known, table) for label in normalise(positive)})
     others = [label for label in known if label not in chosen]

@@ -16,7 +16,11 @@ from components.world.script import Equalise, Rest, Rows, Script, Step
 from components.world.signals import Forget
 
 _DREAMS = {True: 10, False: 200}
-"""The usual night: dreams for each pattern of a pairing, with and without a bias."""
+"""The shortest night: dreams for each pattern of a pairing, with and without a bias."""
+_SETTLED = 0.025
+"""The share of the weight that may still move in the second half of a night."""
+_MOST_DREAMS = 25_000
+"""For each pairing. A night that has passed this is not doubled again."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Brain:
     labels: sim.Ints
     """The class of each row that it has met."""
     seed: int
+    settled: bool = True
+    """False if its last night was cut off while the weights still moved."""
 
     @classmethod
     def born(cls, wiring: sim.Wiring, model: Mapping[str, Any], task: Task, seed: int) -> "Brain":
@@ -57,13 +63,13 @@ class Brain:
     def imprint(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Store every row, and sleep."""
         rows = Rows("imprint", len(self.labels) + np.arange(len(x)), 0.0)
-        return self._learn(x, labels, [rows, Rest(), Equalise([]), Rest(), *self._sleep(x, night)])
+        return self._learn(x, labels, [rows, Rest(), Equalise([])])._sleep(x, night)
 
     def live(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Meet the rows in one day, and sleep on the surprises."""
         rows = Rows("live", len(self.labels) + np.arange(len(x)))
-        forget = Forget(tuple(self.pairings))
-        return self._learn(x, labels, [rows, Rest(), *self._sleep(x, night), forget])
+        rested = self._learn(x, labels, [rows])._sleep(x, night)
+        return rested._learn(x[:0], labels[:0], [Forget(tuple(self.pairings))])
 
     def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
         """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
@@ -80,14 +86,30 @@ class Brain:
             scores[vote["positive"], vote["negative"]][vote["trial"]] = vote["f"]
         return chosen, scores
 
-    def _sleep(self, x: sim.Floats, night: int | None) -> list[Step]:
-        """The usual night gives every pairing the same number of whole turns."""
+    def _sleep(self, x: sim.Floats, night: int | None) -> "Brain":
+        """Unless it is given, the night is doubled until the weights of queuing memories settle."""
+
+        def slept(brain: Brain, rest: Rest) -> Brain:
+            return replace(brain._learn(x[:0], self.labels[:0], [rest]), seed=brain.seed + 1)
+
         if night is not None:
-            return [Rest("deep", night)] if night else []
+            return replace(slept(self, Rest("deep", night)) if night else self, settled=True)
         stint = self.circuit.boxes[self.circuit.directors[0]].settings.stint
-        patterns = 2 * (len(self.stored) + len(x)) // self.classes
-        turns = max(2, -(-patterns * _DREAMS[birth.is_biased(self.circuit)] // stint))
-        return [Rest("deep", cycles=turns * stint * len(self.pairings))]
+        biased = birth.is_biased(self.circuit)
+        patterns = 2 * len(self.stored) // self.classes
+        dreams = stint * max(1, -(-patterns * _DREAMS[biased] // (2 * stint)))
+        brain = slept(self, Rest("deep", cycles=dreams * len(self.pairings)))
+        while True:
+            before = brain._alpha()
+            brain = slept(brain, Rest("deep", cycles=dreams * len(self.pairings)))
+            moved = np.abs(brain._alpha() - before).sum() / 2
+            settled, dreams = not biased or bool(moved <= _SETTLED * before.sum()), 2 * dreams
+            if settled or dreams >= _MOST_DREAMS:
+                return replace(brain, settled=settled)
+
+    def _alpha(self) -> sim.Floats:
+        held = stores(self.kept)
+        return np.concatenate([each.alpha for store in held for each in store.weights.values()])
 
     def _learn(self, x: sim.Floats, labels: sim.Ints, steps: list[Step]) -> "Brain":
         """Earlier rows keep their ids, but only the memories know what they were."""

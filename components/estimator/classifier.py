@@ -1,5 +1,6 @@
 """`NeuralSVC`: a classifier for scikit-learn whose every answer is simulated."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -7,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -32,7 +34,7 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     wiring : str, path or dict
         A bundled wiring, a wiring file, or the table that one holds.
     sleep : str, optional
-        The night that ends each fit, such as "20min". By default it grows with the memories.
+        The night that ends each fit, such as "20min". By default it lasts until the weights settle.
     model : dict, optional
         Further keys of a scenario's `[model]` table, such as `{"forget": True}`.
     random_state : int, RandomState or None
@@ -134,6 +136,11 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return Brain.born(sim.load_wiring(self.wiring), model, task, int(seed))
 
     def _keep(self, brain: Brain, classes: NDArray[Any]) -> Self:
+        if not brain.settled:
+            problem = (
+                "The weights had not settled. Scale the data, raise nu, or set `sleep`."
+            )
+            warnings.warn(problem, ConvergenceWarning, stacklevel=3)
         self.brain_, self.classes_, self.stored_ = brain, classes, brain.stored
         return self
 

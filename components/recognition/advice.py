@@ -73,7 +73,9 @@ def _convergence(
         return []
     problem, solution = min(solutions, key=lambda pair: _width(pair[1]))
     steps = min(r.steps for r in learning.values())
-    if not steps:
+    if not steps and len(learning) > 1 and any(r.steps for r in learning.values()):
+        why = "The night ended before every pairing had had its turn. Sleep longer."
+    elif not steps:
         why = "Some memories have not been dreamt of. Sleep longer, and check the training wires."
     elif (overall["miscredited"] or 0) > 0.01:
         why = (
@@ -82,9 +84,9 @@ def _convergence(
         )
     elif _indefinite(problem):
         why = "The kernel is not positive definite on this data, so there is no single optimum."
-    elif _width(solution) < _THIN:
+    elif _width(solution) < _THIN and steps > 10 * len(problem.y):
         why = f"The margin has collapsed: ν = {problem.nu:.3g} is too small for classes that "
-        why += f"overlap this much, and more sleep will hardly help. {_remedy(found, problem)}"
+        why += f"overlap this much, so sleep converges slowly if at all. {_remedy(found, problem)}"
     elif (overall["dream_departure"] or 0) > 0.2 and steps > 50 * len(problem.y):
         why = "The dreams were not drawn in proportion to α. Check the wires that carry them."
     elif hindrance := next(_hindrances(phases), ""):

@@ -42,7 +42,8 @@ class Recognition(sim.Model):
         return [{"do": "imprint"}, {"do": "sleep"}, {"do": "test"}]
 
     def build(self, request: sim.Request) -> sim.Build:
-        tested = any(phase.do == "test" for _, phase in request.phases.values())
+        phases = [phase for _, phase in request.phases.values()]
+        tested = any(phase.do == "test" or (phase.do == "live" and phase.quiz) for phase in phases)
         return build(request, gather(request.sections, request.folder, request.seed, tested))
 
     def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:

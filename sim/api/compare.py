@@ -49,9 +49,6 @@ def compare(
         alone = Grid.of(reader.document, fixed | {"wiring": wiring}, {}, None, 1)
         written.append(reader.written(alone.fixed))
         check_without_data(written[-1])
-    if len(models := sorted({each.model.name for each in written})) > 1:
-        problem = f"they are of different models ({', '.join(models)}), and share no metrics."
-        raise InputError(f"{problem} Compare wirings of one model.", "--wiring")
 
     cases: dict[str, dict[str, Any]] = {}
     for name, wiring, own in zip(_names(wirings, written), wirings, written, strict=True):

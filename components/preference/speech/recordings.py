@@ -9,6 +9,7 @@ import sim
 from ..arrays import Floats
 
 _SUFFIXES = (".wav", ".flac")
+_OTHER_SOUND = (".aif", ".aiff", ".m4a", ".mp3", ".ogg", ".opus")
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,18 @@ def find_recordings(where: str | Path, folder: Path = Path(), key: str = "") -> 
         found = glob.glob("/".join(pattern), root_dir=root, recursive=True)  # noqa: PTH207
         matches = [root / match for match in found]
 
-    words = {}
+    words, others = {}, []
     for match in matches:
         for path in match.rglob("*") if match.is_dir() else [match]:
             hidden = any(part.startswith(".") for part in path.relative_to(root).parts)
             if path.suffix.lower() in _SUFFIXES and not hidden and not path.is_dir():
                 words[path] = path.stem.split("_")[0] if path.parent == root else path.parent.name
+            elif path.suffix.lower() in _OTHER_SOUND and not hidden:
+                others.append(path)
+    read = {path.with_suffix("") for path in words}
+    for path in sorted(path for path in others if path.with_suffix("") not in read):
+        problem = f'"{path}" is not WAV or FLAC, and would be left out.'
+        raise sim.InputError(f'{problem} Convert it, or name a glob such as "*.wav".', key)
     if not words:
         raise sim.InputError(
             f'"{where}" holds no WAV or FLAC file. Name a folder of them, or a glob.', key

@@ -141,6 +141,9 @@ class SweepFolder:
                 (self.path / name).unlink(missing_ok=True)
             for inputs in self.design.inputs:
                 shutil.rmtree(self.inputs(inputs.folder), ignore_errors=True)
+            # Points that were run alone would pass for those of the new sweep.
+            for alone in sorted(self.path.glob("point-[0-9]*")):
+                alone.rename(unused_path(self.path / f"earlier-{alone.name}"))
 
 
 def unpack(files: Mapping[str, bytes], folder: Path) -> None:

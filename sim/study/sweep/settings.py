@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from sim.errors import InputError
 from sim.settings import Settings
@@ -22,6 +22,14 @@ class SweepSettings(Settings):
     )
     vary: dict[str, Any] = Field({}, description="For each key, as `--set` has it, its values.")
     cases: dict[str, dict[str, Any]] = Field({}, description="By name, keys that are set together.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _varied_in_their_place(cls, table: Any) -> Any:
+        for key, value in dotted(table) if isinstance(table, Mapping) else ():
+            if isinstance(value, list) and "." in key and key.split(".")[0] not in cls.names():
+                raise ValueError(f"{key} is a key to vary. Put it under [sweep.vary].")
+        return table
 
     @field_validator("seeds")
     @classmethod

@@ -6,6 +6,7 @@ import tempfile
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -108,3 +109,15 @@ def test_input_past_a_limit_is_refused(shape, classes, what):
 def test_bad_parameters_are_named(parameters, message):
     with pytest.raises(ValueError, match=message):
         NeuralSVC(**parameters).fit(gaussians(8)[0], [0, 0, 1, 1, 1, 1, 1, 1])
+
+
+def test_the_default_night_lasts_until_a_slow_problem_is_learnt():
+    x, y = load_iris(return_X_y=True)
+    exact = NuSVC(kernel="linear").fit(x, y).predict(x)
+    assert (NeuralSVC(kernel="linear").fit(x, y).predict(x) == exact).mean() >= 0.97
+
+
+def test_a_night_that_is_cut_off_says_so(monkeypatch):
+    monkeypatch.setattr("components.estimator.brain._MOST_DREAMS", 1)
+    with pytest.warns(ConvergenceWarning, match="not settled"):
+        NeuralSVC(kernel="linear").fit(*load_iris(return_X_y=True))

@@ -27,3 +27,12 @@ def test_words_come_from_sub_folders_or_names(tmp_path, record, where, words):
 def test_finding_nothing_is_an_error(tmp_path):
     with pytest.raises(sim.InputError, match=r'data\.train: "none/\*" holds no WAV'):
         find_recordings("none/*", tmp_path, "data.train")
+
+
+def test_a_take_in_another_format_is_not_passed_over(tmp_path):
+    for name in "yes_1.wav", "yes_1.mp3":
+        (tmp_path / name).touch()
+    assert list(find_recordings(tmp_path).values()) == ["yes"]
+    (tmp_path / "no_1.ogg").touch()
+    with pytest.raises(sim.InputError, match=r"no_1\.ogg.* would be left out"):
+        find_recordings(tmp_path)
