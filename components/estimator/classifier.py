@@ -137,9 +137,7 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _keep(self, brain: Brain, classes: NDArray[Any]) -> Self:
         if not brain.settled:
-            problem = (
-                "The weights had not settled. Scale the data, raise nu, or set `sleep`."
-            )
+            problem = "The weights had not settled. Scale the data, raise nu, or set `sleep`."
             warnings.warn(problem, ConvergenceWarning, stacklevel=3)
         self.brain_, self.classes_, self.stored_ = brain, classes, brain.stored
         return self
