@@ -178,13 +178,11 @@ class Outlet:
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
-        first, last, now, delay = train.first, train.last, self._agenda.now, -1
-        if after or first:
-            if after + first < 0 or type(after) is not int:
-                raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
-            first, last = first + after, last + after
+        first, last, now, delay = after + train.first, after + train.last, self._agenda.now, -1
         if last < first:
             return
+        if first < 0 or type(after) is not int:
+            raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         for wire in self.wires:
             if wire.delay != delay:
                 delay = wire.delay

@@ -171,3 +171,10 @@ def test_a_box_that_fails_is_named_with_its_time_and_line(detail):
         sim.BoxError, match=r"Broken failed at 1ms: .*nan.*test_simulation.py, line"
     ):
         simulation.run(sim.SECOND)
+
+
+@pytest.mark.parametrize("after", [0.0, 1.5, -1])
+def test_an_entry_is_sent_only_a_whole_time_ahead(detail, after):
+    simulation = begun({}, detail, {"from": "Source.event"})
+    with pytest.raises(ValueError, match="whole number of nanoseconds"):
+        simulation.boxes["Source"].event.put(after=after)
