@@ -1,9 +1,13 @@
 """Small scenarios, and ways to look at what they did."""
 
+import sys
+
 import numpy as np
 import pandas as pd
+import pytest
 
 import sim
+from sim.cli.main import main
 
 SVM_WIRINGS = [
     "cqm",
@@ -49,3 +53,11 @@ def assert_same_events(first, second):
     pd.testing.assert_frame_equal(one, other, rtol=0, atol=1e-9, check_exact=False)
     for column in "time", "key":
         assert one[column].equals(other[column])
+
+
+def call(capsys, *words):
+    """The exit status, output and errors of `neurosvm` with these arguments."""
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
+        patch.setattr(sys, "argv", ["neurosvm", *map(str, words)])
+        main()
+    return ended.value.code, *capsys.readouterr()

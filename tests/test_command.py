@@ -5,11 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from sim.cli.main import main
+from tests.helpers import call
 
 ROOT = Path(__file__).parents[1]
 QUICK = ["three-patterns", "--no-report"]
@@ -19,14 +20,7 @@ QUICK = ["three-patterns", "--no-report"]
 def command(tmp_path, monkeypatch, capsys):
     """Runs the command in an empty folder, and gives its status, output and errors."""
     monkeypatch.chdir(tmp_path)
-
-    def call(*words):
-        monkeypatch.setattr(sys, "argv", ["neurosvm", *words])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code or 0, *capsys.readouterr()
-
-    return call
+    return partial(call, capsys)
 
 
 def test_a_run_leaves_the_whole_folder_and_prints_its_summary_as_json(command):

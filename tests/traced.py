@@ -1,11 +1,8 @@
 """Short runs with many checkpoints, and ways to stop or question them."""
 
-import sys
-
 import pytest
 
 import sim
-from sim.cli.main import main
 from tests.helpers import scenario
 
 NIGHT = [
@@ -39,11 +36,3 @@ def assert_same_run(one, other):
         files = [each.path / f"{name}.csv" for each in (one, other)]
         assert files[0].read_bytes() == files[1].read_bytes()
     assert one.trace.stored().equals(other.trace.stored())
-
-
-def command(capsys, *words):
-    """The exit status, output and errors of `neurosvm` with these arguments."""
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
-        patch.setattr(sys, "argv", ["neurosvm", *map(str, words)])
-        main()
-    return ended.value.code, *capsys.readouterr()

@@ -63,13 +63,13 @@ class Brain:
     def imprint(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Store every row, and sleep."""
         rows = Rows("imprint", len(self.labels) + np.arange(len(x)), 0.0)
-        return self._learn(x, labels, [rows, Rest(), Equalise([])])._sleep(x, night)
+        return self._learn(x, labels, [rows, Rest(), Equalise([])])._sleep(night)
 
     def live(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Meet the rows in one day, and sleep on the surprises."""
         rows = Rows("live", len(self.labels) + np.arange(len(x)))
-        rested = self._learn(x, labels, [rows])._sleep(x, night)
-        return rested._learn(x[:0], labels[:0], [Forget(tuple(self.pairings))])
+        rested = self._learn(x, labels, [rows])._sleep(night)
+        return rested._unseeing(Forget(tuple(self.pairings)))
 
     def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
         """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
@@ -86,26 +86,30 @@ class Brain:
             scores[vote["positive"], vote["negative"]][vote["trial"]] = vote["f"]
         return chosen, scores
 
-    def _sleep(self, x: sim.Floats, night: int | None) -> "Brain":
+    def _sleep(self, night: int | None) -> "Brain":
         """Unless it is given, the night is doubled until the weights of queuing memories settle."""
-
-        def slept(brain: Brain, rest: Rest) -> Brain:
-            return replace(brain._learn(x[:0], self.labels[:0], [rest]), seed=brain.seed + 1)
-
         if night is not None:
-            return replace(slept(self, Rest("deep", night)) if night else self, settled=True)
+            return replace(self._slept(Rest("deep", night)) if night else self, settled=True)
         stint = self.circuit.boxes[self.circuit.directors[0]].settings.stint
         biased = birth.is_biased(self.circuit)
         patterns = 2 * len(self.stored) // self.classes
         dreams = stint * max(1, -(-patterns * _DREAMS[biased] // (2 * stint)))
-        brain = slept(self, Rest("deep", cycles=dreams * len(self.pairings)))
+        brain = self._slept(Rest("deep", cycles=dreams * len(self.pairings)))
         while True:
             before = brain._alpha()
-            brain = slept(brain, Rest("deep", cycles=dreams * len(self.pairings)))
+            brain = brain._slept(Rest("deep", cycles=dreams * len(self.pairings)))
             moved = np.abs(brain._alpha() - before).sum() / 2
             settled, dreams = not biased or bool(moved <= _SETTLED * before.sum()), 2 * dreams
             if settled or dreams >= _MOST_DREAMS:
                 return replace(brain, settled=settled)
+
+    def _slept(self, rest: Rest) -> "Brain":
+        """The next stretch of the night draws other dreams."""
+        return replace(self._unseeing(rest), seed=self.seed + 1)
+
+    def _unseeing(self, step: Step) -> "Brain":
+        """After a step that shows it no rows."""
+        return self._learn(np.zeros((0, 0)), self.labels[:0], [step])
 
     def _alpha(self) -> sim.Floats:
         held = stores(self.kept)

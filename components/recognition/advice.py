@@ -73,7 +73,7 @@ def _convergence(
         return []
     problem, solution = min(solutions, key=lambda pair: _width(pair[1]))
     steps = min(r.steps for r in learning.values())
-    if not steps and len(learning) > 1 and any(r.steps for r in learning.values()):
+    if not steps and any(r.steps for r in learning.values()):
         why = "The night ended before every pairing had had its turn. Sleep longer."
     elif not steps:
         why = "Some memories have not been dreamt of. Sleep longer, and check the training wires."
@@ -130,7 +130,7 @@ def _width(solution: Solution | None) -> float:
 def _remedy(found: Assessment, problem: Problem) -> str:
     """The first larger ν at which the exact SVM on the same patterns has a margin."""
     learning = [each.problem for each in found.recognisers.values() if each.problem.nu]
-    bounds = [largest_nu([sum(p.y > 0), sum(p.y < 0)], p.m, p.biased) for p in learning]
+    bounds = [largest_nu([(p.y > 0).sum(), (p.y < 0).sum()], p.m, p.biased) for p in learning]
     largest = round_down(0.98 * float(min(bounds)))
     for nu in sorted({min(tenths / 10, largest) for tenths in range(1, 10)}):
         if nu > problem.nu + 0.02 and _width(found.judge.solve(replace(problem, nu=nu))) >= _WIDE:

@@ -106,8 +106,8 @@ class HOBS(sim.Director):
         for line in self.evidence:
             for entry in line.arrived:
                 trial = self.trials.get(entry.tag.percept.trial)
-                asked = trial and trial.purpose != "imprint" and entry.tag.pairing in pairings
-                if trial and asked and isfinite(entry.value):
+                usable = entry.tag.pairing in pairings and isfinite(entry.value)
+                if usable and trial and trial.purpose != "imprint":
                     trial.hear(entry.value, entry.tag)
                     heard[trial.number] = trial
         for trial in heard.values():

@@ -37,9 +37,9 @@ def report(
     """Write a run's report again, or for another window of time."""
     from sim.api.run import open_run
 
-    if out is not None and out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f'a report is one HTML file. Write it like "{out}.html".', "--out")
     if out is not None:
+        if out.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f'a report is one HTML file. Write it like "{out}.html".', "--out")
         options.check_free(out, force)
     if sweep := _sweep(folder, plugins, since or until or out):
         sweep.report.write()
@@ -96,8 +96,9 @@ def figure(
 def _sweep(folder: Path, plugins: list[Path] | None, run_option: object) -> "Sweep | None":
     """The sweep or comparison in a folder, if it holds one."""
     from sim.api.sweep import open_sweep
+    from sim.study.manifest import holds_sweep
 
-    if not (folder / "sweep.json").is_file():
+    if not holds_sweep(folder):
         return None
     if run_option:
         problem = "it holds many runs and one report. Drop --from, --to and a report's --out."

@@ -18,8 +18,9 @@ def resume(
     """Finish a run, sweep or comparison that was stopped."""
     from sim.api.resume import resume as finish
     from sim.cli import display, sweep
+    from sim.study.manifest import holds_sweep
 
-    if (path / "sweep.json").is_file():
+    if holds_sweep(path):
         sweep.resume(path, plugins, as_json, no_report)
     with display.progress(path) as progress:
         run = finish(path, plugins=plugins or (), progress=progress, report=not no_report)

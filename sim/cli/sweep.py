@@ -1,7 +1,6 @@
 """`neurosvm sweep`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -99,10 +98,9 @@ def resume(
 def _is_folder(name: str) -> bool:
     """A bundled scenario goes before a folder of the same name."""
     from sim.study.catalogue import Catalogue
-    from sim.study.sweep.folder import MANIFEST
+    from sim.study.manifest import holds_sweep
 
-    found = os.path.isfile(Path(name, MANIFEST))  # noqa: PTH113 (a name may be too long for Path)
-    return found and name not in Catalogue.gather().scenarios
+    return holds_sweep(name) and name not in Catalogue.gather().scenarios
 
 
 def _rerun(

@@ -133,8 +133,7 @@ class Line(Waveform):
             self._agenda.call(start + self.lag, self, self._doorbell)
         else:
             self.tidy()
-            for time in (train.times + (origin + self.lag)).tolist():
-                self._agenda.call(time, self, self._doorbell)
+            self._wake_at_each(origin, train)
 
     def cut(self, arrival: int, time: int) -> None:
         """Remove the entries from `time` on, by a cancellation that comes at `arrival`."""
@@ -155,8 +154,11 @@ class Line(Waveform):
             self._agenda.call(now, self, self._doorbell)
         elif self._wakes == "entry":
             for origin, train in self.entries(now):
-                for offset in train.times.tolist():
-                    self._agenda.call(origin + offset + self.lag, self, self._doorbell)
+                self._wake_at_each(origin, train)
+
+    def _wake_at_each(self, origin: int, train: Train) -> None:
+        for time in (train.times + (origin + self.lag)).tolist():
+            self._agenda.call(time, self, self._doorbell)
 
     def tidy(self) -> None:
         """Drop what the box can no longer ask for. Short lists are quicker for it to read."""

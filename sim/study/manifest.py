@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import platform
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +12,7 @@ from sim.errors import InputError
 from sim.study.plan import Plan
 
 FORMAT = 1
+SWEEP_MANIFEST = "sweep.json"
 _KINDS = {"scenario": str, "model": str, "plugins": list, "data_hashes": dict}
 
 
@@ -42,11 +44,16 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError):
         newer = False
     problem = "this is not a run folder: its run.json is missing or damaged. Check the path."
-    if (folder / "sweep.json").is_file():
+    if holds_sweep(folder):
         problem = "it holds a sweep, not one run. `neurosvm sweep DIR --point N` makes a run of it."
     if newer:
         problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade it."
     raise InputError(problem, file=str(folder))
+
+
+def holds_sweep(folder: str | Path) -> bool:
+    """Unlike `Path.is_file`, this does not raise on a name that is too long."""
+    return os.path.isfile(Path(folder, SWEEP_MANIFEST))  # noqa: PTH113
 
 
 def versions() -> dict[str, str]:

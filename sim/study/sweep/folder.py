@@ -11,13 +11,12 @@ from pathlib import Path
 from sim.errors import InputError
 from sim.study.files import write_json, write_whole
 from sim.study.folder import unused_path
-from sim.study.manifest import digest
+from sim.study.manifest import SWEEP_MANIFEST, digest, holds_sweep
 from sim.study.sweep.design import Design
 from sim.study.sweep.point import Outcome
 from sim.study.sweep.survey import Survey
 
 FORMAT = 1
-MANIFEST = "sweep.json"
 _WRITTEN = ("points.jsonl", "sweep.csv", "sweep.parquet", "summary.json", "report.html")
 
 
@@ -31,11 +30,11 @@ class SweepFolder:
     @classmethod
     def open(cls, path: Path) -> "SweepFolder":
         try:
-            manifest = json.loads((path / MANIFEST).read_bytes())
+            manifest = json.loads((path / SWEEP_MANIFEST).read_bytes())
             if (found := manifest["format"]) <= FORMAT:
                 return cls(path, Design.from_table(manifest["design"]), manifest["kind"])
         except (OSError, ValueError, KeyError, TypeError):
-            problem = f"this is not a sweep folder: its {MANIFEST} is missing or damaged."
+            problem = f"this is not a sweep folder: its {SWEEP_MANIFEST} is missing or damaged."
             raise InputError(f"{problem} Check the path.", file=str(path)) from None
         problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade."
         raise InputError(problem, file=str(path))
@@ -45,7 +44,7 @@ class SweepFolder:
         """A new folder, or the one that this very sweep has left at the path."""
         folder = cls(path, survey.design, kind)
         if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            if not (path / MANIFEST).is_file():
+            if not holds_sweep(path):
                 problem = "it exists and is not a sweep folder. Choose another --out."
                 raise InputError(problem, file=str(path))
             before = cls.open(path)
@@ -64,7 +63,7 @@ class SweepFolder:
             raise InputError(problem, file=str(path)) from None
         with folder.held():
             design = survey.design.table()
-            write_json(path / MANIFEST, {"format": FORMAT, "kind": kind, "design": design})
+            write_json(path / SWEEP_MANIFEST, {"format": FORMAT, "kind": kind, "design": design})
             for inputs in survey.design.inputs:
                 files = {name: survey.files[hashed] for name, hashed in inputs.hashes.items()}
                 unpack(files, folder.inputs(inputs.folder))

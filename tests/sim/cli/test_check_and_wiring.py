@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.cli.main import main
+from tests.helpers import call
 
 
 @pytest.fixture
@@ -14,10 +14,8 @@ def neurosvm(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(line):
-        monkeypatch.setattr(sys, "argv", ["neurosvm", *line.split()])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, "".join(capsys.readouterr())
+        status, out, err = call(capsys, *line.split())
+        return status, out + err
 
     return run
 

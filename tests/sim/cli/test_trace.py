@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import sim
-from tests.traced import NIGHT, command, night
+from tests.helpers import call
+from tests.traced import NIGHT, night
 
 NAME = "=cmd|[red]\x1b"
 
@@ -18,7 +19,7 @@ def run():
 
 
 def show(capsys, run, *words):
-    status, out, err = command(capsys, "trace", "show", run.path, *words)
+    status, out, err = call(capsys, "trace", "show", run.path, *words)
     assert (status, err) == (0, "")
     return out
 
@@ -44,10 +45,10 @@ def test_users_text_stays_text(run, capsys):
 
 def test_the_limit_on_a_window(run, capsys, monkeypatch):
     monkeypatch.setattr("sim.study.window.LONGEST_REPLAY", sim.SECOND)
-    status, out, err = command(capsys, "trace", "show", run.path, "--from", "1s")
+    status, out, err = call(capsys, "trace", "show", run.path, "--from", "1s")
     assert (status, out) == (2, "")
     assert "at most 1s is replayed" in err
-    status, out, err = command(capsys, "trace", "show", run.path, "--json")
+    status, out, err = call(capsys, "trace", "show", run.path, "--json")
     assert (status, len(out.splitlines())) == (0, len(run.trace.stored()))
     assert "what the run stored" in err
 
@@ -71,12 +72,12 @@ def test_it_imports_little_and_is_quiet_on_a_closed_pipe(run):
 
 def test_why_as_text_and_as_json(run, capsys):
     score = run.table("predictions")["score"][1].as_py()
-    _, out, _ = command(capsys, "trace", "why", run.path, "--row", 1, "--top", 2)
+    _, out, _ = call(capsys, "trace", "why", run.path, "--row", 1, "--top", 2)
     assert f"Score {score:.6g}" in out
     assert "sensed (Sensors -> Switch): key 1" in out
-    found = json.loads(command(capsys, "trace", "why", run.path, "--row", 1, "--json")[1])
+    found = json.loads(call(capsys, "trace", "why", run.path, "--row", 1, "--json")[1])
     assert sum(m["contribution"] for m in found["memories"]) + found["bias"] == pytest.approx(score)
-    _, out, _ = command(capsys, "trace", "why", run.path, "--weight", 1, "--phase", "night")
+    _, out, _ = call(capsys, "trace", "why", run.path, "--weight", 1, "--phase", "night")
     assert "dreams bore on row 1" in out
 
 
@@ -85,14 +86,14 @@ def test_why_as_text_and_as_json(run, capsys):
     [(["--wire", "cf"], "needs a time"), (["--weight", 1, "--row", 1], "--row: a question about")],
 )
 def test_why_refuses_a_mixed_question(run, capsys, words, message):
-    status, _, err = command(capsys, "trace", "why", run.path, *words)
+    status, _, err = call(capsys, "trace", "why", run.path, *words)
     assert status == 2
     assert message in err
 
 
 def test_diff_as_text_and_as_json(run, capsys):
     other = night(**{"wires.cf.delay": "2ms"})
-    assert "the same events" in command(capsys, "trace", "diff", run.path, run.path)[1]
-    assert "on wire cf" in command(capsys, "trace", "diff", run.path, other.path)[1]
-    found = json.loads(command(capsys, "trace", "diff", run.path, other.path, "--json")[1])
+    assert "the same events" in call(capsys, "trace", "diff", run.path, run.path)[1]
+    assert "on wire cf" in call(capsys, "trace", "diff", run.path, other.path)[1]
+    found = json.loads(call(capsys, "trace", "diff", run.path, other.path, "--json")[1])
     assert (found["same"], found["timing"]["source"]) == (False, "wire cf")

@@ -3,8 +3,7 @@ import shutil
 import pytest
 
 import sim
-from tests.helpers import scenario
-from tests.traced import command
+from tests.helpers import call, scenario
 
 
 @pytest.fixture
@@ -12,7 +11,7 @@ def neurosvm(capsys):
     """Runs a command, and returns its exit status and all that it printed."""
 
     def run(*words):
-        status, out, err = command(capsys, *words)
+        status, out, err = call(capsys, *words)
         return status, out + err
 
     return run

@@ -9,7 +9,8 @@ import pytest
 from perfetto.protos.perfetto.trace.perfetto_trace_pb2 import Trace, TrackEvent
 
 import sim
-from tests.traced import command, night
+from tests.helpers import call
+from tests.traced import night
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +97,6 @@ def test_nwb_without_spikes_or_pynwb(spiking, tmp_path, monkeypatch):
 def test_the_command_keeps_a_users_file(spiking, tmp_path, capsys):
     (out := tmp_path / "mine").write_text("mine")
     words = "trace", "export", spiking.path, "--to", "1s", "--out", out
-    assert (command(capsys, *words)[0], out.read_text()) == (2, "mine")
-    assert command(capsys, *words, "--force")[0] == 0
+    assert (call(capsys, *words)[0], out.read_text()) == (2, "mine")
+    assert call(capsys, *words, "--force")[0] == 0
     assert Trace.FromString(out.read_bytes()).packet

@@ -12,7 +12,8 @@ import pytest
 
 import sim
 from components.queuing.kernel import Kernel
-from tests.traced import NIGHT, assert_same_run, command, night, stopped
+from tests.helpers import call
+from tests.traced import NIGHT, assert_same_run, night, stopped
 
 
 @pytest.fixture(scope="module")
@@ -163,14 +164,14 @@ def test_every_command_refuses_a_foreign_folder(copy, capsys, spoil, message):
     spoil(copy)
     commands = [["resume"], ["report"], ["trace", "diff", copy]]
     for words in *commands, *(["trace", verb] for verb in ("show", "why", "export")):
-        status, out, err = command(capsys, *words, copy)
+        status, out, err = call(capsys, *words, copy)
         assert (status, out) == (2, "")
         assert message in err
 
 
 def test_a_truncated_checkpoint_is_named(copy, capsys):
     truncate(copy / "checkpoints" / "000003.zip")
-    status, out, err = command(capsys, "trace", "show", copy, "--from", "3s", "--to", "4s")
+    status, out, err = call(capsys, "trace", "show", copy, "--from", "3s", "--to", "4s")
     assert (status, out) == (2, "")
     assert "000003.zip: this checkpoint is missing or damaged" in err
 
@@ -187,14 +188,14 @@ def test_a_truncated_checkpoint_is_named(copy, capsys):
 def test_a_damaged_run_keeps_its_report(copy, capsys, name, spoil):
     (copy / "report.html").write_text("earlier")
     spoil(copy / name)
-    status, _, err = command(capsys, "report", copy)
+    status, _, err = call(capsys, "report", copy)
     assert (status, (copy / "report.html").read_text()) == (2, "earlier")
     assert "`neurosvm resume`" in err
 
 
 def test_the_command_finishes_the_run_and_its_report(tmp_path, unbroken, capsys):
     folder = stopped(tmp_path / "run", "2s")
-    assert "has not finished" in command(capsys, "trace", "show", folder)[2]
-    status, out, _ = command(capsys, "resume", folder, "--json")
+    assert "has not finished" in call(capsys, "trace", "show", folder)[2]
+    status, out, _ = call(capsys, "resume", folder, "--json")
     assert (status, json.loads(out)["fingerprint"]) == (0, unbroken.summary["fingerprint"])
     assert (folder / "report.html").exists()
