@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib.metadata import version
 
 
-def kept(library: str, name: str, make: Callable[[], str]) -> str:
+def disk_cached(library: str, name: str, make: Callable[[], str]) -> str:
     """What `make` gives, which must depend only on the name and the library's version."""
     import platformdirs
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from sim.engine.circuit import WireSettings
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.expect import Expect
+from sim.scenario.model import Phase
+from sim.scenario.phases import OWN_PHASES
+from sim.scenario.reading import ScenarioFile
+from sim.scenario.schema import scenario_schema, wiring_schema
 from sim.settings import Settings, _nested
-from sim.study.catalogue import Catalogue
-from sim.study.expect import Expect
-from sim.study.model import Phase
-from sim.study.protocol import OWN_PHASES
-from sim.study.scenario import ScenarioFile
-from sim.study.schema import scenario_schema, wiring_schema
 from sim.trace.policy import TraceSettings
 from sim.wiring.graph import WiringFile
 from sim.wiring.rules import Check, Derived

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 from sim.cli.main import main
-from sim.study.catalogue import Catalogue
+from sim.scenario.catalogue import Catalogue
 from tests.manual import DOCS, pages
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]

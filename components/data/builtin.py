@@ -76,7 +76,7 @@ def read_builtin(name: str, seed: int, origin: Origin) -> Table:
         return table
     if name not in REAL:
         raise origin.error(f"there is no such data set. {sim.suggest(name, [*REAL, *GENERATED])}")
-    x, y, names = json.loads(sim.kept("scikit-learn", f"{name}.json", lambda: _real(name)))
+    x, y, names = json.loads(sim.disk_cached("scikit-learn", f"{name}.json", lambda: _real(name)))
     return from_arrays(np.array(x), np.array(y), origin, names)
 
 

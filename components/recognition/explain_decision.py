@@ -75,7 +75,7 @@ def _find(task: Task, question: sim.Question, past: sim.Past) -> list[Record]:
 
 
 def _sums(
-    decisions: list[Record], past: sim.Recollection, pairings: Sequence[Pairing]
+    decisions: list[Record], past: sim.ReplayWindow, pairings: Sequence[Pairing]
 ) -> list[sim.Event]:
     """The sums that HOBS had heard for the last of a trial's decisions."""
     hobs, trial = decisions[0]["box"], decisions[0]["trial"]

@@ -21,7 +21,7 @@ class Terms:
     shown: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     bias: float = 0.0
 
-    def follow(self, heard: sim.Event, past: sim.Recollection) -> None:
+    def follow(self, heard: sim.Event, past: sim.ReplayWindow) -> None:
         """Add the parts of one sum, going upstream to the box that took it."""
         box, (left, _) = past.circuit.boxes[heard.box], past.departure(heard)
         if issubclass(box.cls, Integrator):
@@ -33,7 +33,7 @@ class Terms:
                 self.bias += heard.value - before.value
             self.follow(before, past)
 
-    def _of_integrator(self, heard: sim.Event, end: int, past: sim.Recollection) -> None:
+    def _of_integrator(self, heard: sim.Event, end: int, past: sim.ReplayWindow) -> None:
         offset = past.circuit.boxes[heard.box].settings.offset
         (clock,) = past.wires_into(heard.box, "tick")
         ticks = [tick.time for tick in past.events(clock, 0, end - offset)]
@@ -44,7 +44,7 @@ class Terms:
                 wire = wires[label if len(wires) > 1 else 0]
                 self._add(past.delivered[wire].spans(start, end), sign)
 
-    def _of_cl(self, heard: sim.Event, end: int, past: sim.Recollection) -> None:
+    def _of_cl(self, heard: sim.Event, end: int, past: sim.ReplayWindow) -> None:
         (wire,) = past.wires_into(heard.box, "stimulus")
         burst = heard.tag.percept.burst
         held = (each for each in past.events(wire, burst, end) if not each.silent)
@@ -67,7 +67,7 @@ def outputs_needed(circuit: sim.Circuit) -> set[tuple[str, str]]:
     return wired | {(name, "terms") for name, b in circuit.boxes.items() if issubclass(b.cls, CL)}
 
 
-def _passed_on(heard: sim.Event, left: int, past: sim.Recollection) -> sim.Event | None:
+def _passed_on(heard: sim.Event, left: int, past: sim.ReplayWindow) -> sim.Event | None:
     """The sum that a box was given, if it sent this one on from it."""
     box = past.circuit.boxes[heard.box]
     for wire in past.wires_into(heard.box):

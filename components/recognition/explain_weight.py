@@ -102,7 +102,7 @@ def _standings(pattern: int, memory: Any) -> dict[Pairing, Standing]:
 
 
 def _influences(
-    pattern: int, box: str, past: sim.Recollection, since: int
+    pattern: int, box: str, past: sim.ReplayWindow, since: int
 ) -> dict[Pairing, dict[int, Influence]]:
     """A memory learns from the feedback since its last programme, just before it sends the next."""
     found: dict[Pairing, dict[int, Influence]] = defaultdict(lambda: defaultdict(Influence))
@@ -126,7 +126,7 @@ def _influences(
 class _Feedback:
     """All that came back to one memory, with the pattern that each entry was credited to."""
 
-    def __init__(self, box: str, past: sim.Recollection) -> None:
+    def __init__(self, box: str, past: sim.ReplayWindow) -> None:
         wires, plan = past.wires_into(box, "feedback"), past.circuit.boxes[box]
         trains = [part for wire in wires for part in past.delivered[wire].entries(0)]
         self._readings = [train.tag for _, train in trains]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from sim.errors import InputError
-from sim.study.catalogue import Catalogue
-from sim.study.plan import prepare
-from sim.study.review import Review, review_plan, review_wiring
-from sim.study.scenario import Source, read_scenario
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.plan import prepare
+from sim.scenario.reading import Source, read_scenario
+from sim.scenario.timing_report import TimingReport, review_plan, review_wiring
 from sim.wiring.source import is_wiring
 
 if TYPE_CHECKING:  # Running, tracing and reporting take time to import, and none is needed.
@@ -23,7 +23,7 @@ def check(
     wiring: Source | nx.MultiDiGraph | None = None,
     set: Mapping[str, Any] | None = None,
     plugins: Iterable[str | Path] = (),
-) -> Review:
+) -> TimingReport:
     """The timing, offsets and size of a run, from its graph. A wiring alone needs no data.
 
     The arguments are those of `sim.load`, or a scenario that it returned. Findings are in the

@@ -9,11 +9,11 @@ import networkx as nx
 from sim.api.sweep import Execution, Plugins
 from sim.api.sweep_result import Sweep
 from sim.errors import InputError
-from sim.study.catalogue import Catalogue
-from sim.study.scenario import Source, Written
-from sim.study.sweep.checks import check_without_data
-from sim.study.sweep.grid import Grid
-from sim.study.sweep.reading import Reader
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.reading import ParsedScenario, Source
+from sim.sweeps.checks import check_without_data
+from sim.sweeps.grid import Grid
+from sim.sweeps.reading import Reader
 from sim.wiring.resolve import resolve
 
 SEEDS = 3
@@ -44,23 +44,23 @@ def compare(
     if "wiring" in fixed:
         raise InputError("the wirings are what is compared. Name them with --wiring.", "--set")
 
-    written = []
+    parsed = []
     for wiring in wirings:
         alone = Grid.of(reader.document, fixed | {"wiring": wiring}, {}, None, 1)
-        written.append(reader.written(alone.fixed))
-        check_without_data(written[-1])
+        parsed.append(reader.parsed(alone.fixed))
+        check_without_data(parsed[-1])
 
     cases: dict[str, dict[str, Any]] = {}
-    for name, wiring, own in zip(_names(wirings, written), wirings, written, strict=True):
-        held = _held(written[0], own) if keep_offsets and cases else {}
+    for name, wiring, own in zip(_names(wirings, parsed), wirings, parsed, strict=True):
+        held = _held(parsed[0], own) if keep_offsets and cases else {}
         cases[name] = {"wiring": wiring} | held
     grid = Grid.of(reader.document, fixed, {}, cases, SEEDS if seeds is None else seeds)
     return Execution(**execution).start(reader, grid, "compare")
 
 
-def _names(wirings: Sequence[Any], written: list[Written]) -> list[str]:
+def _names(wirings: Sequence[Any], parsed: list[ParsedScenario]) -> list[str]:
     """Wirings that share a name go by their paths, or else their places."""
-    names, found = [each.wiring.name for each in written], []
+    names, found = [each.wiring.name for each in parsed], []
     for place, (name, wiring) in enumerate(zip(names, wirings, strict=True), 1):
         if names.count(name) > 1:
             name = str(wiring) if isinstance(wiring, str | Path) else f"{name} #{place}"
@@ -70,7 +70,7 @@ def _names(wirings: Sequence[Any], written: list[Written]) -> list[str]:
     return found
 
 
-def _held(first: Written, other: Written) -> dict[str, Any]:
+def _held(first: ParsedScenario, other: ParsedScenario) -> dict[str, Any]:
     """The first wiring's derived offsets, as keys that set them in the other."""
     ours, theirs = (
         resolve(each.wiring, each.catalogue.boxes, each.settings.model) for each in (first, other)

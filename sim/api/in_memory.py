@@ -9,7 +9,7 @@ from sim.engine.circuit import Circuit
 from sim.engine.simulation import Simulation
 from sim.engine.time import LONGEST
 from sim.errors import InputError
-from sim.study.catalogue import Catalogue
+from sim.scenario.catalogue import Catalogue
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
 

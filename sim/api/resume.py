@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sim.api.run import Run, open_run
-from sim.study.resume import finish
-from sim.study.runner import Progress
+from sim.running.resume import finish
+from sim.running.runner import Progress
 
 
 def resume(

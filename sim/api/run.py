@@ -9,18 +9,18 @@ from typing import Any
 from sim.api.trace import Trace
 from sim.engine.time import MS, SECOND, format_duration
 from sim.errors import InputError
+from sim.files import csv_cell
+from sim.inspection.window import Time, Window, moment
 from sim.report import account, excerpt, library, page
 from sim.report.diagram import diagram
 from sim.report.excerpt import Excerpt
 from sim.report.figure import Figures
 from sim.report.raster import raster
 from sim.report.timeline import timeline
-from sim.study.catalogue import Catalogue
-from sim.study.checkpoint import Checkpoint
-from sim.study.files import csv_cell
-from sim.study.folder import RunFolder
-from sim.study.plan import Plan
-from sim.study.window import Time, Window, moment
+from sim.running.checkpoint import Checkpoint
+from sim.running.folder import RunFolder
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.plan import Plan
 from sim.trace.events import arrow_text, no_events
 
 
@@ -108,7 +108,7 @@ class Run:
             "timeline": lambda: timeline(self.excerpts, plan.wiring),
             "spikes": lambda: raster(self.excerpts),
         }
-        own = plan.written.model.figures(self)
+        own = plan.parsed.model.figures(self)
         return Figures({**everyone, **own, "wiring": lambda: diagram(plan)})
 
     def between(self, since: Time | None = None, until: Time | None = None) -> "Run":
@@ -133,7 +133,7 @@ class Run:
         """Every event of the chosen window, or else of the first cycles of some phases."""
         if self.window:
             return [self.excerpt(*self.window)]
-        first = min(self.plan().written.settings.trace.first or 500 * MS, 5 * SECOND)
+        first = min(self.plan().parsed.settings.trace.first or 500 * MS, 5 * SECOND)
         history = self.trace.history
         spans = {name: history.phase(name) for name in excerpt.some_phases(self.summary["phases"])}
         return [

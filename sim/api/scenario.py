@@ -11,37 +11,37 @@ import networkx as nx
 
 from sim.api.run import Run
 from sim.report import library
-from sim.study.catalogue import Catalogue
-from sim.study.execute import execute
-from sim.study.folder import RunFolder
-from sim.study.plan import Plan, prepare
-from sim.study.runner import Progress
-from sim.study.scenario import Source, Written, read_scenario, read_wiring
+from sim.running.execute import execute
+from sim.running.folder import RunFolder
+from sim.running.runner import Progress
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.plan import Plan, prepare
+from sim.scenario.reading import ParsedScenario, Source, read_scenario, read_wiring
 from sim.wiring.graph import Wiring
 
 
 class Scenario:
     """A scenario whose input has been read and checked."""
 
-    def __init__(self, written: Written) -> None:
-        self._written = written
+    def __init__(self, parsed: ParsedScenario) -> None:
+        self._parsed = parsed
         self._planned: tuple[dict[str, Any], Plan] | None = None
         self.plan()
 
     @property
     def name(self) -> str:
-        return self._written.name
+        return self._parsed.name
 
     @property
     def wiring(self) -> Wiring:
         """The wiring as a networkx graph. Changes to it count for the next `run`."""
-        return self._written.wiring
+        return self._parsed.wiring
 
     def plan(self) -> Plan:
         """What a run will do: its circuit, offsets, phases and notes."""
         table = self.wiring.table()
         if self._planned is None or self._planned[0] != table:
-            self._planned = table, prepare(self._written)
+            self._planned = table, prepare(self._parsed)
         return self._planned[1]
 
     def run(
@@ -64,7 +64,7 @@ class Scenario:
         if report:
             library.fetch()
         execute(plan, folder, progress)
-        run = Run(folder, plan.written.catalogue, plan)
+        run = Run(folder, plan.parsed.catalogue, plan)
         if report:
             run.try_report()
         return run

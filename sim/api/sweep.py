@@ -11,14 +11,14 @@ from typing import Any
 import networkx as nx
 
 from sim.api.sweep_result import Sweep
-from sim.study.catalogue import Catalogue
-from sim.study.scenario import Source
-from sim.study.sweep import conduct
-from sim.study.sweep.checks import check_without_data
-from sim.study.sweep.folder import SweepFolder
-from sim.study.sweep.grid import Grid
-from sim.study.sweep.reading import Reader
-from sim.study.sweep.survey import survey
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.reading import Source
+from sim.sweeps import conduct
+from sim.sweeps.checks import check_without_data
+from sim.sweeps.folder import SweepFolder
+from sim.sweeps.grid import Grid
+from sim.sweeps.reading import Reader
+from sim.sweeps.survey import survey
 
 Plugins = Iterable[str | Path]
 
@@ -40,7 +40,7 @@ class Execution:
 
     def start(self, reader: Reader, grid: Grid, kind: str) -> Sweep:
         # A mistyped key is refused before any worker is started or any cluster called.
-        check_without_data(reader.written(grid.changes(next(grid.choices()))))
+        check_without_data(reader.parsed(grid.changes(next(grid.choices()))))
         with conduct.hire(self.jobs, self.scheduler, grid.size) as workers:
             found = survey(reader, grid)
             if self.out is not None:

@@ -7,15 +7,15 @@ from typing import Any
 
 from sim.api.scenario import Scenario
 from sim.errors import InputError, suggest
+from sim.files import write_json
 from sim.report.compare import CompareReport
 from sim.report.figure import Figure
 from sim.report.sweep import SweepReport
-from sim.study.catalogue import Catalogue
-from sim.study.files import write_json
-from sim.study.sweep import conduct, table
-from sim.study.sweep.folder import SweepFolder
-from sim.study.sweep.means import Means, Spread, means
-from sim.study.sweep.point import Outcome
+from sim.scenario.catalogue import Catalogue
+from sim.sweeps import conduct, table
+from sim.sweeps.folder import SweepFolder
+from sim.sweeps.means import Means, Spread, means
+from sim.sweeps.point import Outcome
 
 
 class Sweep:
@@ -112,7 +112,7 @@ class Sweep:
         point = self.folder.design.point(number)
         self.folder.files(point.inputs)
         inputs = self.folder.inputs(point.inputs).absolute()
-        return Scenario(point.written(self.catalogue, inputs, set or {}))
+        return Scenario(point.parsed(self.catalogue, inputs, set or {}))
 
     def write_table(self) -> None:
         table.write_table(self.path, table.columns(self.folder.design, self.outcomes))

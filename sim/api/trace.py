@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, suggest
-from sim.study.catalogue import Catalogue
-from sim.study.export import EXPORTS
-from sim.study.folder import RunFolder
-from sim.study.history import History
-from sim.study.questions.diff import Difference, diff
-from sim.study.questions.past import Explanation, Past, Question
-from sim.study.window import Time, Window, moment
+from sim.inspection.diff import Difference, diff
+from sim.inspection.export import EXPORTS
+from sim.inspection.past import Explanation, Past, Question
+from sim.inspection.window import Time, Window, moment
+from sim.running.folder import RunFolder
+from sim.running.history import History
+from sim.scenario.catalogue import Catalogue
 from sim.trace.events import no_events
 
 MOST_ROWS = 20_000_000
@@ -123,7 +123,7 @@ class Trace:
 
     def _ask(self, question: Question, past: Past) -> Explanation:
         plan = self.history.folder.plan(self.history.catalogue)
-        return plan.written.model.explain(plan.build.context, question, past)
+        return plan.parsed.model.explain(plan.build.context, question, past)
 
 
 def _gather(tables: Iterable[Any]) -> Any:

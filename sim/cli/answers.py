@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.engine.time import format_duration
-from sim.study.questions.causes import Cause
-from sim.study.questions.comparison import Parting
-from sim.study.questions.diff import Difference
-from sim.study.questions.past import Explanation
+from sim.inspection.causes import Cause
+from sim.inspection.comparison import Divergence
+from sim.inspection.diff import Difference
+from sim.inspection.past import Explanation
 from sim.trace.text import clock, printable
 
 
@@ -36,7 +36,7 @@ def difference(found: Difference) -> Iterator[str]:
     return (printable(line) + "\n" for line in [*lines, found.stopped] if line)
 
 
-def _parting(kind: str, parting: Parting | None, span: str) -> list[str]:
+def _parting(kind: str, parting: Divergence | None, span: str) -> list[str]:
     if parting is None:
         return [f"{kind}: no difference {span}."]
     lines = [f"{kind}: they first part at {format_duration(parting.time)}, on {parting.source}."]

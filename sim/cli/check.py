@@ -9,7 +9,7 @@ from sim.cli import options
 from sim.cli.columns import columns, heading, printable
 
 if TYPE_CHECKING:
-    from sim.study.review import Review
+    from sim.scenario.timing_report import TimingReport
 
 _MOST_ROWS = 24
 
@@ -46,9 +46,9 @@ def check(
         typer.secho("Every check holds, and every box is reachable.", fg="green")
 
 
-def _timing(review: "Review") -> None:
+def _timing(review: "TimingReport") -> None:
     from sim.engine.time import format_duration
-    from sim.study.review import LATENCY
+    from sim.scenario.timing_report import LATENCY
 
     heading(f"Timing of {review.wiring}")
     rows = []
@@ -64,7 +64,7 @@ def _timing(review: "Review") -> None:
         columns([[name, format_duration(time)] for name, time in latency.terms])
 
 
-def _offsets(review: "Review") -> None:
+def _offsets(review: "TimingReport") -> None:
     rows = [[name, offset["value"], offset["rule"]] for name, offset in review.offsets.items()]
     if rows:
         heading("Derived from the wiring")
@@ -73,7 +73,7 @@ def _offsets(review: "Review") -> None:
         print(f"  and {len(rows) - _MOST_ROWS} more, which --json lists")
 
 
-def _size(review: "Review") -> None:
+def _size(review: "TimingReport") -> None:
     from sim.engine.time import MS, format_duration
 
     size = review.size

@@ -13,7 +13,7 @@ from sim.errors import InputError, suggest
 def list_bundled() -> None:
     """List the bundled scenarios and wirings."""
     from sim.cli import display
-    from sim.study.catalogue import Catalogue
+    from sim.scenario.catalogue import Catalogue
     from sim.wiring.document import read
 
     catalogue = Catalogue.gather()
@@ -36,7 +36,7 @@ def new(
     ] = "night",
 ) -> None:
     """Start a scenario or wiring of your own, as a copy of a bundled one."""
-    from sim.study.catalogue import Catalogue
+    from sim.scenario.catalogue import Catalogue
 
     catalogue = Catalogue.gather()
     bundled = {f"wirings/{name}": file for name, file in catalogue.wirings.items()}

@@ -32,7 +32,7 @@ NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
 
 
 def overrides(texts: list[str] | None) -> dict[str, Any]:
-    from sim.study.overrides import parse_override
+    from sim.scenario.overrides import parse_override
 
     return dict(parse_override(text) for text in texts or ())
 

@@ -96,7 +96,7 @@ def figure(
 def _sweep(folder: Path, plugins: list[Path] | None, run_option: object) -> "Sweep | None":
     """The sweep or comparison in a folder, if it holds one."""
     from sim.api.sweep import open_sweep
-    from sim.study.manifest import holds_sweep
+    from sim.running.manifest import holds_sweep
 
     if not holds_sweep(folder):
         return None

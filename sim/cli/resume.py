@@ -18,7 +18,7 @@ def resume(
     """Finish a run, sweep or comparison that was stopped."""
     from sim.api.resume import resume as finish
     from sim.cli import display, sweep
-    from sim.study.manifest import holds_sweep
+    from sim.running.manifest import holds_sweep
 
     if holds_sweep(path):
         sweep.resume(path, plugins, as_json, no_report)

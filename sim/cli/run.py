@@ -25,7 +25,7 @@ def run(
     """Simulate scenarios, and leave a run folder for each."""
     from sim.api.scenario import load
     from sim.cli import display
-    from sim.study.folder import RunFolder, unused_path
+    from sim.running.folder import RunFolder, unused_path
 
     # Every scenario is checked before the first is simulated.
     asked = {"wiring": wiring, "set": options.overrides(changes), "seed": seed}

@@ -13,8 +13,8 @@ def schema(
     plugins: options.Plugins = None,
 ) -> None:
     """Print the JSON Schema of scenario files, for an editor."""
-    from sim.study.catalogue import Catalogue
-    from sim.study.schema import scenario_schema, wiring_schema
+    from sim.scenario.catalogue import Catalogue
+    from sim.scenario.schema import scenario_schema, wiring_schema
 
     catalogue = Catalogue.gather(plugins or ())
     print(json.dumps((wiring_schema if wiring else scenario_schema)(catalogue), indent=1))

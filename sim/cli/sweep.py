@@ -40,7 +40,7 @@ def sweep(
 ) -> None:
     """Run a scenario over a grid of settings and seeds, into one table and a report."""
     from sim.api.sweep import sweep
-    from sim.study.sweep.settings import parse_vary
+    from sim.sweeps.settings import parse_vary
 
     folder, fixed = Path(scenario), options.overrides(changes)
     if point is not None or _is_folder(scenario):
@@ -97,8 +97,8 @@ def resume(
 
 def _is_folder(name: str) -> bool:
     """A bundled scenario goes before a folder of the same name."""
-    from sim.study.catalogue import Catalogue
-    from sim.study.manifest import holds_sweep
+    from sim.running.manifest import holds_sweep
+    from sim.scenario.catalogue import Catalogue
 
     return holds_sweep(name) and name not in Catalogue.gather().scenarios
 
@@ -115,7 +115,7 @@ def _rerun(
 ) -> None:
     from sim.api.sweep import open_sweep
     from sim.cli import display
-    from sim.study.folder import unused_path
+    from sim.running.folder import unused_path
 
     found = open_sweep(folder, plugins=plugins or ())
     scenario = found.point(number, set=fixed)

@@ -11,8 +11,8 @@ import typer
 
 if TYPE_CHECKING:
     from sim.api.sweep_result import Sweep
-    from sim.study.model import Overview
-    from sim.study.sweep.folder import SweepFolder
+    from sim.scenario.model import Overview
+    from sim.sweeps.folder import SweepFolder
 
 Seeds = Annotated[
     int | None,
@@ -34,7 +34,7 @@ def watched(as_json: bool) -> Iterator[dict[str, Any]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     from sim.cli import display
-    from sim.study.sweep import conduct, local
+    from sim.sweeps import conduct, local
 
     errors = display.console(stderr=True)
     columns = "points", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()

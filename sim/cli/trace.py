@@ -62,8 +62,8 @@ def show(
     """Print every event of a window, replaying what was not stored."""
     from itertools import chain, islice
 
-    from sim.study.files import csv_cell
-    from sim.study.window import LONGEST_REPLAY, Window
+    from sim.files import csv_cell
+    from sim.inspection.window import LONGEST_REPLAY, Window
     from sim.trace import text
 
     history = _open(run, plugins).history
@@ -154,8 +154,8 @@ def export(
     plugins: options.Plugins = None,
 ) -> None:
     """Write a window for Perfetto's viewer, or its spikes as NWB."""
-    from sim.study.folder import EXPORTED
-    from sim.study.window import LONGEST_REPLAY, Window
+    from sim.inspection.window import LONGEST_REPLAY, Window
+    from sim.running.folder import EXPORTED
 
     trace = _open(run, plugins)
     if out is None:

@@ -109,8 +109,8 @@ def export(
 def _load(
     name: str, changes: list[str] | None, plugins: list[Path] | None
 ) -> tuple["Wiring", "Circuit"]:
-    from sim.study.catalogue import Catalogue
-    from sim.study.scenario import read_scenario
+    from sim.scenario.catalogue import Catalogue
+    from sim.scenario.reading import read_scenario
     from sim.wiring.source import is_wiring
 
     catalogue, overrides = Catalogue.gather(plugins or ()), options.overrides(changes)
@@ -128,9 +128,9 @@ def _chosen(form: str, formats: Mapping[str, Callable[..., Any]], option: str) -
 
 
 def _write(path: Path, content: bytes, force: bool) -> None:
-    from sim.study.files import write_whole
+    from sim.files import write_atomically
 
     options.check_free(path, force)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
+    write_atomically(path, content)
     print(f"Wrote {path}")

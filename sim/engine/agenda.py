@@ -13,8 +13,8 @@ _AFTER_DELIVERIES = EventPriority(NORMAL + 1)
 class Agenda:
     """Who is due when, and why.
 
-    A box's process waits on a doorbell of its own. An instant hands itself to the processes that
-    wait on its doorbells, which spares SimPy's queue an event for each of them.
+    A box's process waits on a wakeup of its own. An instant hands itself to the processes that
+    wait on its wakeups, which spares SimPy's queue an event for each of them.
     """
 
     __slots__ = ("_callbacks", "_instant", "due", "env", "limit", "now")
@@ -29,12 +29,12 @@ class Agenda:
         self._callbacks: list[Any] = [self._strike]
         self._instant.callbacks = self._callbacks
 
-    def call(self, time: int, cause: Hashable, doorbell: simpy.Event) -> None:
+    def call(self, time: int, cause: Hashable, wakeup: simpy.Event) -> None:
         """Have a box woken at this time."""
         if time in self.due:
-            self.due[time][cause] = doorbell
+            self.due[time][cause] = wakeup
         else:
-            self.due[time] = {cause: doorbell}
+            self.due[time] = {cause: wakeup}
             self.env.schedule(self._instant, _AFTER_DELIVERIES, time - self.env._now)
 
     def call_off(self, time: int, cause: Hashable) -> None:
@@ -53,8 +53,8 @@ class Agenda:
         instant.callbacks = self._callbacks
         self.now = instant._value = now = self.env._now
         woken = []
-        for doorbell in self.due.pop(now).values():
+        for wakeup in self.due.pop(now).values():
             # A process that has failed waits no more; SimPy raises its error next.
-            if doorbell not in woken and doorbell.callbacks:
-                woken.append(doorbell)
-                doorbell.callbacks.pop()(instant)
+            if wakeup not in woken and wakeup.callbacks:
+                woken.append(wakeup)
+                wakeup.callbacks.pop()(instant)

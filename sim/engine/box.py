@@ -37,7 +37,7 @@ class Box:
     class Settings(validated.Settings):
         """The keys of this box's table in a wiring file."""
 
-    __slots__ = ("__dict__", "_agenda", "_log", "doorbell", "name", "now", "random", "traced")
+    __slots__ = ("__dict__", "_agenda", "_log", "name", "now", "random", "traced", "wakeup")
     settings: validated.Settings
     _ports: ClassVar[dict[str, Inlet | Output]] = {}
 
@@ -59,7 +59,7 @@ class Box:
         self.traced = False
         """Whether the trace is listening. Only the work of making notes may depend on it."""
         self._agenda, self._log = agenda, log
-        self.doorbell = agenda.env.event()
+        self.wakeup = agenda.env.event()
         agenda.env.process(self._live())
 
     def start(self) -> None:
@@ -85,7 +85,7 @@ class Box:
         """Have `react` called again after this many nanoseconds. Returns that time."""
         if type(after) is not int or after < 1:
             raise ValueError(f"an alarm needs a whole number of nanoseconds from 1, not {after!r}")
-        self._agenda.call(self.now + after, self, self.doorbell)
+        self._agenda.call(self.now + after, self, self.wakeup)
         return self.now + after
 
     def note(self, event: str, key: int = 0, value: float = 0.0, text: str = "") -> None:
@@ -112,10 +112,10 @@ class Box:
         return {name: port for name, port in cls._ports.items() if isinstance(port, Output)}
 
     def _live(self) -> Generator[simpy.Event, int, None]:
-        doorbell, react = self.doorbell, self.react
+        wakeup, react = self.wakeup, self.react
         with blaming(self.name, self._agenda):
             while True:
-                self.now = yield doorbell
+                self.now = yield wakeup
                 react()
 
 

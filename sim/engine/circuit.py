@@ -22,6 +22,9 @@ class WireSettings(Settings):
     )
     jitter: Duration = Field(0, description="Each entry is late by up to this much, at random.")
     loss: float = Field(0.0, ge=0, le=1, description="The chance that an entry is lost.")
+    channel: int | None = Field(
+        None, ge=0, description="Tells its receiver what it carries: in a bank, which class."
+    )
 
 
 @dataclass(frozen=True)

@@ -27,15 +27,17 @@ class Link(Protocol):
 class Line(Waveform):
     """What has reached one input of a box over one wire."""
 
-    __slots__ = ("_agenda", "_doorbell", "_room", "_wakes", "lag", "mark", "spill")
+    __slots__ = ("_agenda", "_room", "_wakes", "_wakeup", "channel", "lag", "mark", "spill")
 
     def __init__(
-        self, level: bool, agenda: Agenda, wakes: Wakes = "never", doorbell: Any = None
+        self, level: bool, agenda: Agenda, wakes: Wakes = "never", wakeup: Any = None
     ) -> None:
         super().__init__(level)
-        self._agenda, self._doorbell = agenda, doorbell
+        self._agenda, self._wakeup = agenda, wakeup
         self._wakes = None if wakes == "never" else wakes
         self._room = 0
+        self.channel: int | None = None
+        """The wire's `channel`, if the wiring gives it one."""
         self.lag = 0
         """Set it in `prepare` to have entries wake the box, and count as `arrived`, this late."""
         self.mark = FOREVER
@@ -128,9 +130,9 @@ class Line(Waveform):
         if self._wakes is None:
             return
         if self._wakes == "train":
-            self._agenda.call(arrival, self, self._doorbell)
+            self._agenda.call(arrival, self, self._wakeup)
         elif start == end:
-            self._agenda.call(start + self.lag, self, self._doorbell)
+            self._agenda.call(start + self.lag, self, self._wakeup)
         else:
             self.tidy()
             self._wake_at_each(origin, train)
@@ -144,21 +146,21 @@ class Line(Waveform):
                 for offset in train.times.tolist():
                     self._agenda.call_off(origin + offset + self.lag, self)
         elif self._wakes == "train":
-            self._agenda.call(arrival, self, self._doorbell)
+            self._agenda.call(arrival, self, self._wakeup)
         self.truncate(time)
 
     def remind(self) -> None:
         """Wake the box again for what lies ahead, since its settings have changed."""
         now = self._agenda.now
         if self._wakes == "train":
-            self._agenda.call(now, self, self._doorbell)
+            self._agenda.call(now, self, self._wakeup)
         elif self._wakes == "entry":
             for origin, train in self.entries(now):
                 self._wake_at_each(origin, train)
 
     def _wake_at_each(self, origin: int, train: Train) -> None:
         for time in (train.times + (origin + self.lag)).tolist():
-            self._agenda.call(time, self, self._doorbell)
+            self._agenda.call(time, self, self._wakeup)
 
     def tidy(self) -> None:
         """Drop what the box can no longer ask for. Short lists are quicker for it to read."""

@@ -34,7 +34,7 @@ class Simulation:
         self.agenda, self.log = Agenda(now), Log()
         self.boxes = {name: self._box(name) for name in circuit.boxes}
         self.wires = {name: self._wire(name) for name in circuit.wires}
-        self.agenda.env.run()  # Each process goes to wait at its doorbell.
+        self.agenda.env.run()  # Each process goes to wait at its wakeup.
 
     def __del__(self) -> None:
         """A box and its process hold each other, so its arrays would wait for the collector."""
@@ -69,7 +69,7 @@ class Simulation:
         """Hand the director a phase to begin now."""
         director = self.director
         director.cue, director.ends = phase, None
-        self.agenda.call(self.now, director, director.doorbell)
+        self.agenda.call(self.now, director, director.wakeup)
 
     def configure(self, circuit: Circuit) -> None:
         """Go on with other settings or lesions on the same boxes and wires."""
@@ -106,7 +106,7 @@ class Simulation:
         for time, names in saved["due"].items():
             for name in names:
                 cause, box = causes[name]
-                self.agenda.call(time, cause, box.doorbell)
+                self.agenda.call(time, cause, box.wakeup)
 
     def _box(self, name: str) -> Box:
         plan = self.circuit.boxes[name]
@@ -122,7 +122,8 @@ class Simulation:
         plan = self.circuit.wires[name]
         target = self.boxes[plan.target]
         inlet = target.inputs()[plan.input]
-        line = Line(plan.level, self.agenda, inlet.wakes, target.doorbell)
+        line = Line(plan.level, self.agenda, inlet.wakes, target.wakeup)
+        line.channel = plan.settings.channel
         if isinstance(inlet, Inputs):
             getattr(target, plan.input).append(line)
         else:

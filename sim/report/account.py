@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.engine.time import MS, format_duration
-from sim.study.model import Overview
+from sim.scenario.model import Overview
 
 
 def verdict(found: Mapping[str, Any]) -> str:

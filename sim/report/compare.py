@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.report.metric import Metric
 from sim.report.sweep import SweepReport
-from sim.study.model import Overview
+from sim.scenario.model import Overview
 from sim.wiring.graph import natural
 
 

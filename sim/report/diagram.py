@@ -2,7 +2,7 @@
 
 from sim.engine.time import MS
 from sim.report.figure import Figure, stack
-from sim.study.plan import Plan
+from sim.scenario.plan import Plan
 from sim.wiring.drawing import draw
 
 

@@ -3,13 +3,13 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
-from sim.cache import kept
+from sim.cache import disk_cached
 
 
 @cache
 def fetch() -> Future[str]:
     """The script. The first call begins to get it, while something else can be computed."""
-    return ThreadPoolExecutor(1).submit(kept, "vl-convert-python", "vega.js", _bundle)
+    return ThreadPoolExecutor(1).submit(disk_cached, "vl-convert-python", "vega.js", _bundle)
 
 
 def _bundle() -> str:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from sim.study.sweep.means import Spread
+from sim.sweeps.means import Spread
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
+from sim.files import write_atomically
 from sim.report import library
 from sim.report.figure import Figure, Figures, for_vega
-from sim.study.files import write_whole
-from sim.study.model import Overview
+from sim.scenario.model import Overview
 
 MOST_BYTES = 7_500_000
 """For figures. With Vega and the text, a page stays under 10 MB."""
@@ -31,7 +31,7 @@ def write_page(
     file is at fault: then an earlier page is better than one with gaps.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(
+    write_atomically(
         path, page(title, tables, warnings, figures, lines, footer).encode(errors="replace")
     )
     return path

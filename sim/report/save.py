@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from sim.errors import InputError, suggest
+from sim.files import write_atomically, write_csv
 from sim.report.figure import Figure
-from sim.study.files import write_csv, write_whole
 
 FORMATS = ("pdf", "svg", "png")
 _PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0, "px": 96.0}
@@ -37,7 +37,7 @@ def save_figure(figure: Figure, path: Path, width: str | None = None) -> tuple[P
     else:
         content = vl_convert.svg_to_png(_resized(svg, inches * 72), ppi=_PPI)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
+    write_atomically(path, content)
     write_csv(numbers, figure.view().table())
     return path, numbers
 

@@ -12,12 +12,12 @@ from sim.report.figure import Figure
 from sim.report.metric import Metric
 from sim.report.page import write_page
 from sim.report.sweep_figures import figures, label, short
-from sim.study.catalogue import Catalogue
-from sim.study.model import Model, Overview
-from sim.study.sweep.folder import SweepFolder
-from sim.study.sweep.means import Means, Spread
-from sim.study.sweep.point import Outcome
-from sim.study.sweep.table import verdicts
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.model import Model, Overview
+from sim.sweeps.folder import SweepFolder
+from sim.sweeps.means import Means, Spread
+from sim.sweeps.point import Outcome
+from sim.sweeps.table import verdicts
 
 _MOST_ROWS, _MOST_MESSAGES, _MOST_FIGURES = 200, 8, 8
 """The last is for each metric."""

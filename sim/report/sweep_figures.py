@@ -7,8 +7,8 @@ from typing import Any
 from sim.engine.time import MS, SECOND
 from sim.report.figure import Figure
 from sim.report.metric import Metric
-from sim.study.sweep.means import Means
-from sim.study.sweep.table import is_numeric, seconds
+from sim.sweeps.means import Means
+from sim.sweeps.table import is_numeric, seconds
 
 MOST_SERIES = 10
 _MOST_INTERVALS = 40

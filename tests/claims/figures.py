@@ -5,7 +5,7 @@ import pandas as pd
 
 import sim
 from sim.report.style import CONFIG, MUTED, PALETTE
-from sim.study.sweep.means import Spread
+from sim.sweeps.means import Spread
 from tests.claims.verdicts import keys_of, select
 
 _CELL_WIDTH, _CELL_HEIGHT = 30, 24

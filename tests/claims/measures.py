@@ -46,7 +46,7 @@ def weights(run):
         }
 
     dreams = run.summary["phases"]["night"]["cycles"]
-    random = np.random.default_rng(run.plan().written.settings.seed)
+    random = np.random.default_rng(run.plan().parsed.settings.seed)
     alpha = references.printed_rules(machine.gram(machine.x), machine.y, machine.nu, dreams, random)
     printed = {f"printed_{name}": value for name, value in judged(alpha).items()}
     return judged(machine.alpha) | printed

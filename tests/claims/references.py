@@ -80,7 +80,7 @@ def perceptron(run, epochs=100):
     """By phase, the test accuracy of an MLP that learns the rows that the run imprints, in turn."""
     plan = run.plan()
     task, accuracies = plan.build.context.task, {}
-    network = MLPClassifier(random_state=plan.written.settings.seed)
+    network = MLPClassifier(random_state=plan.parsed.settings.seed)
     names = [name for name, phase in run.summary["phases"].items() if phase["do"] in _SCRIPTED]
     for name, script in zip(names, plan.build.cues, strict=True):
         for step in (step for step in script.steps if isinstance(step, Rows)):

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 import sim
-from sim.study.catalogue import Catalogue
-from sim.study.sweep.grid import Grid
-from sim.study.sweep.reading import Reader
-from sim.study.sweep.table import metrics
+from sim.scenario.catalogue import Catalogue
+from sim.sweeps.grid import Grid
+from sim.sweeps.reading import Reader
+from sim.sweeps.table import metrics
 from tests.claims import measures
 from tests.claims.statements import CLAIMS
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from sim.study.catalogue import Catalogue
+from sim.scenario.catalogue import Catalogue
 from tests.claims import page, running
 from tests.claims.__main__ import DOCS, main
 from tests.claims.statements import CLAIMS, Claim, Criterion
@@ -31,7 +31,7 @@ def test_claims_and_scenarios_match():
 @pytest.mark.parametrize("name", CLAIMS)
 def test_each_case_loads_and_the_scenario_expects_something(name):
     cases = {point.keys["case"]: point for point in reversed(running.points(name, seeds=1))}
-    expected = [point.load().plan().written.settings.expect for point in cases.values()]
+    expected = [point.load().plan().parsed.settings.expect for point in cases.values()]
     assert len(cases) > 1
     assert any(expected)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from sim.study.sweep.means import Spread
+from sim.sweeps.means import Spread
 from tests.claims.statements import Criterion
 
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import sim
 from sim.cli.main import app
-from sim.study.sweep import local
+from sim.sweeps import local
 from tests.sweeps import column, write_study
 
 

@@ -44,7 +44,7 @@ def test_users_text_stays_text(run, capsys):
 
 
 def test_the_limit_on_a_window(run, capsys, monkeypatch):
-    monkeypatch.setattr("sim.study.window.LONGEST_REPLAY", sim.SECOND)
+    monkeypatch.setattr("sim.inspection.window.LONGEST_REPLAY", sim.SECOND)
     status, out, err = call(capsys, "trace", "show", run.path, "--from", "1s")
     assert (status, out) == (2, "")
     assert "at most 1s is replayed" in err

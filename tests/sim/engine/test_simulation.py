@@ -107,7 +107,7 @@ def test_a_run_stops_between_instants(detail):
 
 def test_each_box_is_a_simpy_process(detail):
     simulation = begun({}, detail, {"from": "Source.event"})
-    waiting = [box.doorbell.callbacks[0].__self__ for box in simulation.boxes.values()]
+    waiting = [box.wakeup.callbacks[0].__self__ for box in simulation.boxes.values()]
     assert [type(process) for process in set(waiting)] == [Process, Process]
 
 

@@ -51,7 +51,7 @@ def test_a_failing_report_loses_no_results(tmp_path, monkeypatch, caplog):
     def full(*_, **__):
         raise OSError("the disk is full")
 
-    monkeypatch.setattr("sim.report.page.write_whole", full)
+    monkeypatch.setattr("sim.report.page.write_atomically", full)
     run = sim.load(scenario([{"do": "imprint"}])).run(tmp_path / "run")
     assert run.summary["stored"] == len(run.table("weights")) == 12
     assert "the disk is full" in caplog.text

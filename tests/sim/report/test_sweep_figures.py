@@ -4,7 +4,7 @@ import pytest
 
 from sim.report.metric import Metric
 from sim.report.sweep_figures import figures
-from sim.study.sweep.means import Means, Spread
+from sim.sweeps.means import Means, Spread
 
 SCORE = Metric("score", ".1%")
 

@@ -1,0 +1,1 @@
+"""Windows, causes, differences and exports of a run."""

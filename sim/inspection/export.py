@@ -1,0 +1,92 @@
+"""Writing a window of a run in another tool's format."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sim.engine.ports import SPIKES
+from sim.engine.time import parse_duration
+from sim.errors import InputError
+from sim.files import atomic_path
+from sim.inspection.window import Window
+from sim.trace import nwb
+from sim.trace.events import by_source, numbers
+from sim.trace.perfetto import Tracks
+from sim.trace.recorder import Selection, carrying
+
+MOST_FOR_PERFETTO = 2_000_000
+MOST_SPIKES = 50_000_000
+
+
+def to_perfetto(window: Window, path: Path) -> int:
+    """Returns the number of events."""
+    history = window.history
+    tables = [table for table in _limited(window, MOST_FOR_PERFETTO) if len(table)]
+    tracks = Tracks({name: box["region"] for name, box in history.wiring["boxes"].items()})
+    with atomic_path(path) as partial, partial.open("wb") as file:
+        file.writelines(tracks.heading(_phases(window)))
+        for table in tables:
+            setup = history.stretch_at(table["time"][0].as_py()).first.part("setup")
+            delays = {n: parse_duration(w["delay"]) for n, w in setup["wiring"]["wires"].items()}
+            file.writelines(tracks.events(table, delays))
+    return sum(len(table) - table["kind"].to_pylist().count("sample") for table in tables)
+
+
+def to_nwb(window: Window, path: Path) -> int:
+    """Returns the number of spikes."""
+    nwb.check_installed()
+    history, circuit = window.history, window.history.circuit()
+    wires = [name for name in carrying(circuit, SPIKES) if name in window.selection.wires]
+    if not wires:
+        raise InputError("no wire here carries spikes. Choose a wiring, or wires, with some.")
+    window = replace(window, selection=Selection(wires=frozenset(wires)))
+    heard = defaultdict(list)
+    for table in _limited(window, MOST_SPIKES):
+        entries = np.stack([numbers(table, "time"), numbers(table, "key")])
+        for source, rows in by_source(table).items():
+            if len(rows):
+                heard[source.removeprefix("wire ")].append(entries[:, rows])
+    spikes = {(circuit.wires[n].source, n): np.hstack(heard[n]) for n in wires if n in heard}
+    if not spikes:
+        boxes = (circuit.boxes[circuit.wires[name].source] for name in wires)
+        settings = {key for box in boxes for key in box.settings.shared_names()}
+        remedy = "Run it with --set model.spikes=true, or choose" if "spikes" in settings else "Try"
+        raise InputError(f"there are no spikes in the window. {remedy} another window.")
+    manifest, folder = history.folder.manifest(), history.folder.path
+    about = f"neurosvm: {manifest['scenario']} on {manifest['wiring']}"
+    about += f", fingerprint {history.position.fingerprint}"
+    began = datetime.fromtimestamp((folder / "run.json").stat().st_mtime, UTC)
+    with atomic_path(path) as partial:
+        partial.write_bytes(nwb.nwb_file(spikes, window.spans(), _phases(window), about, began))
+    return sum(len(times) for times, _ in spikes.values())
+
+
+def _limited(window: Window, most: int) -> Iterator[Any]:
+    rows = 0
+    for table in window.tables():
+        rows += len(table)
+        if rows > most:
+            raise InputError(
+                f"the window has over {most:,} events, the limit for this format. "
+                "Narrow it by time, box or wire."
+            )
+        yield table
+
+
+def _phases(window: Window) -> list[tuple[str, int, int]]:
+    """Each phase's part of the window."""
+    history, parts = window.history, []
+    for phase in history.position.phases:
+        start, stop = history.phase(phase["name"])
+        start, stop = max(start, window.since), min(stop, window.until, history.position.now)
+        if start < stop:
+            parts.append((phase["name"], start, stop))
+    return parts
+
+
+EXPORTS = {"perfetto": to_perfetto, "nwb": to_nwb}

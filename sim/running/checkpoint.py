@@ -1,0 +1,171 @@
+"""Checkpoints: a run between two instants, stored as JSON and arrays."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.engine.box import Box
+from sim.engine.circuit import Circuit
+from sim.engine.plain import Encoder, decode
+from sim.engine.simulation import Simulation
+from sim.errors import InputError
+from sim.files import write_atomically
+from sim.running.fingerprint import as_json, chain, snapshot
+from sim.trace.coverage import TraceCoverage
+from sim.wiring.graph import Wiring
+from sim.wiring.resolve import resolve
+
+_SHARED_FROM = 32_000
+"""Bytes. A frozen array this large is stored once for all of a run's checkpoints."""
+_FROZEN = re.compile(rb'\{"frozen":"([0-9a-f]+)"\}')
+
+
+@dataclass
+class Position:
+    """How far a run has come."""
+
+    number: int = -1
+    """Of the last checkpoint."""
+    now: int = 0
+    fingerprint: str = ""
+    phases: list[dict[str, Any]] = field(default_factory=list)
+    """Each phase begun: `name`, `start`, the number of its first `checkpoint`, `wall_seconds`."""
+    finished: bool = False
+
+
+class CheckpointWriter:
+    def __init__(self, folder: Path, simulation: Simulation) -> None:
+        self._folder, self._simulation = folder, simulation
+        self._encoder: Encoder | None = None
+
+    def write(self, position: Position, receipt: TraceCoverage) -> None:
+        """Store the next checkpoint, and advance the position's number, time and fingerprint."""
+        simulation = self._simulation
+        self._encoder = encoder = Encoder(self._encoder)
+        parts = snapshot(simulation, encoder)
+        position.fingerprint = chain(position.fingerprint, simulation, parts)
+        position.number, position.now = position.number + 1, simulation.now
+        circuit = simulation.circuit
+        parts |= {"position": vars(position), "receipt": vars(receipt)}
+        parts["setup"] = {
+            "wiring": circuit.table(),
+            "silenced": sorted(circuit.silenced),
+            "seed": simulation.seed,
+            "detail": simulation.detail,
+            "fragile": sorted(simulation.fragile),
+        }
+        stored = io.BytesIO()
+        with zipfile.ZipFile(stored, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, part in parts.items():
+                archive.writestr(f"{name}.json", as_json(part))
+            for digest, array in encoder.arrays.items():
+                if array.flags.writeable or array.nbytes < _SHARED_FROM:
+                    archive.writestr(f"{digest}.npy", _npy(array))
+                elif not (self._folder / f"{digest}.npy").exists():
+                    write_atomically(self._folder / f"{digest}.npy", _npy(array))
+        write_atomically(self._folder / f"{position.number:06}.zip", stored.getvalue())
+
+
+class Checkpoint:
+    """One stored checkpoint. Each part is read when it is asked for."""
+
+    def __init__(self, folder: Path, number: int) -> None:
+        self.path, self.number = folder / f"{number:06}.zip", number
+
+    @cached_property
+    def position(self) -> Position:
+        with self._reading():
+            return Position(**self.part("position"))
+
+    @cached_property
+    def receipt(self) -> TraceCoverage:
+        """What the trace holds of the time since the checkpoint before."""
+        with self._reading():
+            return TraceCoverage(**self.part("receipt"))
+
+    def records(self) -> list[tuple[str, dict[str, Any]]]:
+        """What boxes recorded since the checkpoint before."""
+        return [(table, row) for table, row in self.part("records")]
+
+    def states(self) -> dict[str, Any]:
+        """The attributes of each box."""
+        return self._decode(self.part("states"))
+
+    def files(self) -> list[Path]:
+        """Its own file, and those of the large arrays that it shares with other checkpoints."""
+        named = self._read("states.json") + self._read("wires.json")
+        arrays = {f"{digest.decode()}.npy" for digest in _FROZEN.findall(named)}
+        shared = sorted(arrays - set(self._archive.namelist()))
+        return [self.path, *map(self.path.with_name, shared)]
+
+    def check(self) -> None:
+        """Raise unless it is all there."""
+        with self._reading():
+            if self._archive.testzip() or self.position.number != self.number:
+                raise ValueError("its contents are not as they were written")
+            for path in self.files():
+                path.stat()
+
+    def circuit(self, types: Mapping[str, type[Box]]) -> Circuit:
+        """The circuit that is in force from here on."""
+        setup = self.part("setup")
+        circuit = resolve(Wiring.from_table(setup["wiring"] | {"model": ""}), types).circuit
+        return replace(circuit, silenced=frozenset(setup["silenced"]))
+
+    def restore(self, types: Mapping[str, type[Box]]) -> Simulation:
+        """The simulation as it was, from this file alone: no data or scenario is read."""
+        setup, circuit, now = self.part("setup"), self.circuit(types), self.position.now
+        simulation = Simulation(circuit, setup["seed"], setup["detail"], setup["fragile"], now)
+        engine = self._decode({"engine": self.part("engine")})["engine"]
+        engine |= {"streams": self.part("streams"), "wires": self._decode(self.part("wires"))}
+        simulation.load(engine | {"states": self.states()})
+        return simulation
+
+    def _decode(self, trees: dict[str, Any]) -> dict[str, Any]:
+        @cache
+        def array(digest: str) -> NDArray[Any]:
+            with self._reading():
+                stored = io.BytesIO(self._read(f"{digest}.npy"))
+                return np.load(stored, allow_pickle=False)  # type: ignore[no-any-return]
+
+        return {name: decode(tree, array) for name, tree in trees.items()}
+
+    def part(self, name: str) -> Any:
+        """One of the JSON documents in the checkpoint, undecoded."""
+        with self._reading():
+            return json.loads(self._read(f"{name}.json"))
+
+    @cached_property
+    def _archive(self) -> zipfile.ZipFile:
+        return zipfile.ZipFile(io.BytesIO(self.path.read_bytes()))
+
+    def _read(self, name: str) -> bytes:
+        with self._reading():
+            if name in self._archive.NameToInfo:
+                return self._archive.read(name)
+            return self.path.with_name(Path(name).name).read_bytes()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile, zlib.error):
+            problem = "this checkpoint is missing or damaged. `neurosvm resume` makes it again."
+            raise InputError(problem, file=str(self.path)) from None
+
+
+def _npy(array: NDArray[Any]) -> bytes:
+    stored = io.BytesIO()
+    np.save(stored, array, allow_pickle=False)
+    return stored.getvalue()

@@ -1,0 +1,83 @@
+"""From a finished simulation to its results: the model's summary, the tables, the expectations."""
+
+import math
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from sim.engine.time import SECOND
+from sim.files import write_csv, write_json
+from sim.running.checkpoint import Position
+from sim.running.folder import RunFolder
+from sim.running.manifest import digest
+from sim.scenario.model import PhaseOutcome
+from sim.scenario.plan import Plan
+from sim.scenario.timing_report import review_plan
+
+
+def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
+    """`summary.json` is written last: a folder that has it is complete."""
+    outcomes = _outcomes(plan, folder, position)
+    account = plan.parsed.model.summarise(plan.build.context, outcomes)
+    phases = {
+        outcome.name: {
+            "do": outcome.settings.do,
+            "start_seconds": outcome.start / SECOND,
+            "simulated_seconds": (outcome.end - outcome.start) / SECOND,
+            "wall_seconds": begun["wall_seconds"],
+            **account.phases.get(outcome.name, {}),
+        }
+        for outcome, begun in zip(outcomes, position.phases, strict=True)
+    }
+    settings = plan.parsed.settings
+    summary = _finite(
+        {
+            **account.metrics,
+            "simulated_seconds": position.now / SECOND,
+            "wall_seconds": sum(phase["wall_seconds"] for phase in phases.values()),
+            "fingerprint": position.fingerprint,
+            "description": settings.description,
+            "seed": settings.seed,
+            "detail": settings.detail,
+            **folder.manifest(),
+            "warnings": [*review_plan(plan).warnings, *account.warnings],
+            "phases": phases,
+            "overviews": [asdict(overview) for overview in account.overviews],
+            "tables": list(account.tables),
+            "table_hashes": {},
+        }
+    )
+    summary["expectations"] = [expect.verdict(summary) for expect in settings.expect]
+    for name, columns in account.tables.items():
+        write_csv(path := folder.path / f"{name}.csv", columns)
+        summary["table_hashes"][name] = digest(path.read_bytes())
+    write_json(folder.path / "summary.json", summary)
+
+
+def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOutcome]:
+    """A phase ends at the checkpoint with which the next one begins."""
+    ends = [*position.phases[1:], {"start": position.now, "checkpoint": position.number}]
+    outcomes = []
+    for stage, begun, ended in zip(plan.stages, position.phases, ends, strict=True):
+        records = defaultdict(list)
+        for number in range(begun["checkpoint"], ended["checkpoint"]):
+            for table, row in folder.checkpoint(number + 1).records():
+                records[table].append(row)
+
+        def states(number: int = ended["checkpoint"]) -> dict[str, Any]:
+            return folder.checkpoint(number).states()
+
+        start, end = begun["start"], ended["start"]
+        outcomes.append(
+            PhaseOutcome(stage.name, stage.settings, stage.circuit, start, end, records, states)
+        )
+    return outcomes
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity; such a number is no result."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,151 @@
+"""What a family of models hands the simulator, and what it is handed in return."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import Field
+
+from sim.engine.box import Box
+from sim.engine.circuit import Circuit
+from sim.errors import InputError
+from sim.settings import Settings
+from sim.wiring.graph import Wiring
+
+if TYPE_CHECKING:
+    from sim.inspection.past import Explanation, Past, Question
+
+
+class Phase(Settings):
+    """One `[[phase]]` of a scenario."""
+
+    do: str = Field(description="What happens in the phase.")
+    name: str = Field("", description="Its name in results and in `--set`; by default its `do`.")
+
+
+@dataclass
+class Request:
+    """A scenario, checked as far as the simulator can. `build` may change `wiring`."""
+
+    sections: Mapping[str, Any]
+    """The model's sections that the scenario has, validated."""
+    parameters: Mapping[str, Any]
+    """The `[model]` table, as written."""
+    changes: Mapping[str, Any]
+    """What `set` phases later make of it, by keys such as "phase.3.values.model.nu"."""
+    phases: Mapping[str, tuple[str, Any]]
+    """The model's phases in order, by their names in the run: each one's key and settings."""
+    wiring: Wiring
+    circuit: Circuit
+    """The wiring as it resolves before the model has had its say."""
+    resolve: Callable[[Mapping[str, Any]], Circuit]
+    """Resolves `wiring` as it now stands, with these further values for `[model]`."""
+    seed: int
+    folder: Callable[[str], Path]
+    """The folder that a path at this key is relative to."""
+
+
+@dataclass
+class Build:
+    """A scenario made ready to run."""
+
+    cues: Sequence[Any]
+    """For each phase, the plain data that the director is handed."""
+    context: Any = None
+    """Whatever `summarise` needs. It never reaches a box."""
+    given: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Attributes that boxes are born with, by box."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """Values for `[model]` that the data decides."""
+    sections: dict[str, Any] = field(default_factory=dict)
+    """The model's sections as the run folder stores them, with paths that name `files`."""
+    files: dict[str, Path | bytes] = field(default_factory=dict)
+    """The inputs that the run folder keeps, by their relative names."""
+    notes: list[str] = field(default_factory=list)
+    """What was read and what was decided for the user."""
+
+
+@dataclass
+class PhaseOutcome:
+    """What one phase did."""
+
+    name: str
+    settings: Any
+    circuit: Circuit
+    start: int
+    end: int
+    records: Mapping[str, list[dict[str, Any]]]
+    """The rows that boxes recorded in the phase, by table. A table without rows is empty."""
+    states: Callable[[], Mapping[str, Mapping[str, Any]]]
+    """Reads the attributes of every box at the end of the phase."""
+
+
+@dataclass
+class Overview:
+    """A small table of text for people to read."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+@dataclass
+class Summary:
+    """A model's account of a run. Metrics are what JSON can hold."""
+
+    metrics: dict[str, Any]
+    phases: dict[str, dict[str, Any]]
+    tables: dict[str, dict[str, Sequence[Any]]] = field(default_factory=dict)
+    """Columns by name, for each CSV file of the run folder."""
+    overviews: list[Overview] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Model:
+    """A family of wirings that read the same scenarios and are judged in the same way."""
+
+    name: ClassVar[str]
+    sections: ClassVar[Mapping[str, type[Settings]]] = {}
+    """The scenario's top-level tables that belong to the model."""
+    phases: ClassVar[Mapping[str, type[Phase]]]
+    """The phases by their `do`."""
+    metrics: ClassVar[Mapping[str, str]]
+    """The numbers that `[[expect]]` can test, each with its meaning."""
+    compared: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """Under headings, the metrics that comparisons and sweeps show, each with its format: a format
+    specification, or "time" for seconds. The first heading has the results, others the causes."""
+
+    def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The `[[phase]]` tables for a scenario, as written, that has none."""
+        raise NotImplementedError
+
+    def build(self, request: Request) -> Build:
+        """Load the data, expand banks of boxes and write the director's cues."""
+        raise NotImplementedError
+
+    def summarise(self, context: Any, phases: Sequence[PhaseOutcome]) -> Summary:
+        """Judge a finished run."""
+        raise NotImplementedError
+
+    def explain(self, context: Any, question: "Question", past: "Past") -> "Explanation":
+        """Answer `neurosvm trace why` about a decision or a weight."""
+        problem = f'the model "{self.name}" cannot explain a {question.about}.'
+        raise InputError(f"{problem} Ask about an event, by its time and its box or wire.")
+
+    def figures(self, run: Any) -> Mapping[str, Any]:
+        """The model's own figures of a `sim.Run`, by name."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Package:
+    """What an entry point of the group `neurosvm` gives.
+
+    Each box type and model is given by name, or as "module:Class" to be imported when it is needed.
+    """
+
+    boxes: Mapping[str, type[Box] | str] = field(default_factory=dict)
+    models: Mapping[str, type[Model] | str] = field(default_factory=dict)
+    files: Path | None = None
+    """A folder of scenarios, with wirings in `wirings/`."""

@@ -1,1 +1,0 @@
-"""Studies: scenarios, runs and their folders."""

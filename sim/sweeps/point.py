@@ -1,0 +1,54 @@
+"""Running one point, in whichever process has been handed it."""
+
+import json
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.errors import NeurosvmError
+from sim.running.execute import execute
+from sim.running.folder import RunFolder
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.plan import prepare
+from sim.sweeps.design import Point
+
+_UNTRACED = {"trace": {"first": "0ms", "samples": 0}}
+_KEPT_LISTS = ("warnings", "expectations")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What is kept of a point: its summary, or its error."""
+
+    number: int
+    summary: dict[str, Any] = field(default_factory=dict)
+    error: str = ""
+    accident: bool = False
+    """Whether the machine may be to blame, so that a resumed sweep tries again."""
+
+
+def run_point(
+    point: Point, catalogue: Catalogue, inputs: Path, scratch: Path | None = None
+) -> Outcome:
+    """Simulate without a trace, in a folder that is deleted afterwards."""
+    try:
+        plan = prepare(point.parsed(catalogue, inputs, _UNTRACED))
+        plan.build.files.clear()  # The sweep has its own copy.
+        with tempfile.TemporaryDirectory(prefix="neurosvm-", dir=scratch) as path:
+            folder = RunFolder.create(Path(path), plan)
+            execute(plan, folder)
+            summary = json.loads((folder.path / "summary.json").read_bytes())
+    except NeurosvmError as error:
+        message = str(error).removeprefix("the scenario (--set): ").removeprefix("the scenario: ")
+        return Outcome(point.number, error=message)
+    except Exception as error:  # Whatever one point meets, the rest go on.
+        accident = isinstance(error, OSError | MemoryError)
+        return Outcome(point.number, error=f"{type(error).__name__}: {error}", accident=accident)
+    small = {k: v for k, v in summary.items() if not isinstance(v, list) or k in _KEPT_LISTS}
+    return Outcome(point.number, small)
+
+
+def killed(number: int) -> Outcome:
+    problem = "the worker died each time that it ran this point. It may need more memory."
+    return Outcome(number, error=problem, accident=True)
