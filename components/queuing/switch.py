@@ -114,7 +114,7 @@ class Switch(sim.Box):
 
     def _dream(self, memory: sim.Entry | None) -> None:
         after = self.closes_at + (self.closes_at - self.opened_at) // 2 - self.now
-        if self.replay.wires:
+        if self.replay.heard:
             self.replay.forward(memory, after)
         train = sim.SILENCE
         if memory:

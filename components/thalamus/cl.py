@@ -50,7 +50,7 @@ class CL(sim.Box):
                 shown = shown.between(shown.first, self.burst_ends - self.now - after)
                 if shown is not sim.SILENCE and len(shown.times):
                     self.feedback.send(self._terms(shown, percept), after)
-        if self.terms.wires:
+        if self.terms.heard:
             self._send_terms(percept if percept and not percept.dream else None, changed)
 
     def _follow_stimulus(self) -> None:
@@ -61,7 +61,7 @@ class CL(sim.Box):
             self.burst, self.burst_ends = percept.burst, self.now + percept.lasts
             if self.summation:
                 self.summation.send(self.out)
-            summed = self.out.wires and not percept.dream
+            summed = self.out.heard and not percept.dream
             self.summation = Summation(self.settings.window // 2) if summed else None
             self.memory.keep(self.now if self.summation else None)
             if self.summation:

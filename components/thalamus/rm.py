@@ -112,7 +112,7 @@ class RM(sim.Box):
             stimulus = percept.stimulus if percept else -1
             self.note("burst", stimulus, length / sim.SECOND, percept.text if percept else "empty")
             self.note("refractory", stimulus, quiet / sim.SECOND, "after this burst")
-        if self.onset.wires:
+        if self.onset.heard:
             self.onset.put()
         self._hold(percept, length)
 

@@ -58,6 +58,11 @@ class Circuit:
         return [name for name, box in self.boxes.items() if issubclass(box.cls, Director)]
 
     @property
+    def restorable(self) -> bool:
+        """Whether a checkpoint holds all of its state. A generator's place cannot be stored."""
+        return not any(hasattr(box.cls, "run") for box in self.boxes.values())
+
+    @property
     def faulty(self) -> frozenset[str]:
         """The wires that do not simply carry what is sent."""
         wires = self.wires.items()

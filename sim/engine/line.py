@@ -180,6 +180,11 @@ class Outlet:
         self._agenda = agenda
         self.wires: list[Link] = []
 
+    @property
+    def heard(self) -> bool:
+        """Whether any wire leaves it. Use it only to skip work that nobody would hear."""
+        return bool(self.wires)
+
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
         first, last, now, delay = after + train.first, after + train.last, self._agenda.now, -1

@@ -30,11 +30,11 @@ class PreferenceAnalysis(SpikeReader):
 
     def read(self, episode: Episode) -> None:
         settings, spikes = self.settings, self.heard()
-        if self.assembly.wires:
+        if self.assembly.heard:
             counts = readout.cluster_counts(spikes, episode.duration, settings)
             preference = readout.cluster_preference(counts, settings.threshold)
             self.assembly.send(vector(preference, Response(episode, counts, settings.threshold)))
-        if self.windows.wires:
+        if self.windows.heard:
             levels = readout.window_preference(spikes, episode.duration, settings)
             percept = Percept(episode.stimulus, levels.ravel(), episode.onset, episode.trial)
             self.windows.put(episode.stimulus, 0.0, percept)
