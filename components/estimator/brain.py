@@ -45,8 +45,12 @@ class Brain:
         if not biased:
             usual |= {"order": "tour", "bursts": "confident"}
         parameters = usual | dict(model)
-        parameters["nu"] = tuning.choose_nu(model.get("nu"), task, biased)
         parameters["gamma"] = tuning.choose_gamma(model["gamma"], task.x)
+        if "nu" in model:
+            tuning.check_nu(model["nu"], task, biased)
+        else:
+            kernel = tuning.kernel_of(sim.circuit_of(wiring, parameters), parameters)
+            parameters["nu"] = tuning.choose_nu(task, kernel, biased)
         circuit = birth.grow(wiring, lambda more: sim.circuit_of(wiring, more), parameters, task)
         kept = birth.learnt(birth.newborn(task, circuit, parameters), circuit)
         return cls(circuit, kept, len(task.classes), np.zeros(0, np.int64), seed)

@@ -11,6 +11,7 @@ from components.recognition.cues import write_script
 from components.recognition.judge import holdings
 from components.recognition.sources import Sources
 from components.recognition.task import Task
+from components.svm.capacity import nu_of
 from components.thalamus.rhythm import Rhythm
 
 MOST_PATTERNS = 100_000
@@ -35,8 +36,8 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
     biased = birth.is_biased(request.circuit)
     parameters = _parameters(request, sources, biased)
     for key, nu in request.changes.items():
-        if key.endswith(".model.nu") and isinstance(nu, int | float) and nu <= 1:
-            tuning.choose_nu(nu, task, biased, key)
+        if key.endswith(".model.nu") and _is_nu(nu):
+            tuning.check_nu(nu, task, biased, key)
     cues = [
         write_script(phase, key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
@@ -44,7 +45,8 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
     circuit = birth.grow(request.wiring, request.resolve, parameters, task)
     given = birth.newborn(task, circuit, parameters)
     if sources.typed is not None:
-        request.sections["memory"].implant(sources.typed, task, parameters["nu"], circuit, given)
+        nu = nu_of(parameters["nu"], (0, 1))
+        request.sections["memory"].implant(sources.typed, task, nu, circuit, given)
     elif sources.parent:
         given = sources.parent.bequeath(circuit, parameters, given)
     task.notes += _without_effect(request, circuit)
@@ -56,13 +58,21 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
     """`[model]`: as asked, else as the memories came with, else as the data suggests."""
     task, asked = sources.task, request.parameters
     parameters = {**(sources.parent.model if sources.parent else {}), **asked}
-    nu = None if "nu" in asked else parameters.get("nu")
-    if sources.typed is not None:
-        nu = request.sections["memory"].nu(asked.get("nu"), biased)
-    return parameters | {
-        "nu": nu or tuning.choose_nu(asked.get("nu"), task, biased),
-        "gamma": tuning.choose_gamma(parameters.get("gamma", "scale"), task.x[task.train]),
-    }
+    parameters["gamma"] = tuning.choose_gamma(parameters.get("gamma", "scale"), task.x[task.train])
+    if sources.typed is not None and (nu := request.sections["memory"].nu(asked.get("nu"), biased)):
+        parameters["nu"] = nu
+    elif "nu" in asked:
+        tuning.check_nu(asked["nu"], task, biased)
+    elif "nu" not in parameters:
+        kernel = tuning.kernel_of(request.resolve(parameters), parameters)
+        parameters["nu"] = tuning.choose_nu(task, kernel, biased)
+    return parameters
+
+
+def _is_nu(value: Any) -> bool:
+    """Anything else is left for the boxes' settings to refuse."""
+    values = value if isinstance(value, list) else [value]
+    return all(isinstance(each, int | float) and each <= 1 for each in values)
 
 
 def _without_effect(request: sim.Request, circuit: sim.Circuit) -> Iterator[str]:

@@ -13,6 +13,7 @@ from components.recognition.birth import Given, boxes_of
 from components.recognition.memory import Memory
 from components.recognition.task import Task
 from components.svm.bias import Dreams
+from components.svm.capacity import nu_of
 from components.world.hobs import HOBS
 
 
@@ -68,7 +69,7 @@ class MemorySection(sim.Settings):
         task.sections["memory"] = self.table()
         return ids
 
-    def nu(self, asked: float | None, biased: bool) -> float | None:
+    def nu(self, asked: float | list[float] | None, biased: bool) -> float | None:
         """The sum of the typed weights, if there are any, checked against (8) and `[model]`."""
         if not self.patterns or self.patterns[0].alpha is None:
             return None
@@ -83,7 +84,7 @@ class MemorySection(sim.Settings):
         if not 0 < nu <= 1:
             problem = f"the weights add up to {nu:g}. Their sum is ν: keep it over 0 and up to 1."
             raise sim.InputError(problem, "memory.patterns")
-        if asked is not None and not isclose(asked, nu, rel_tol=1e-6):
+        if asked is not None and not isclose(asked := nu_of(asked, (0, 1)), nu, rel_tol=1e-6):
             problem = f"it is {asked:g}, but the weights in [memory] add up to {nu:g}. Remove it."
             raise sim.InputError(problem, "model.nu")
         return nu

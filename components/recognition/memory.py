@@ -1,27 +1,29 @@
 """What a CQM and the OM have in common: patterns that come and go on HOBS's orders."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
+from pydantic import Field
 
 import sim
-from components.svm.capacity import DEFAULT_NU, feasible_nu
+from components.svm.capacity import LEAST_NU, USUAL_NU, feasible_nu, nu_of
 from components.svm.store import Store
 from components.svm.weights import DREAMT, Weights
 from components.world import signals
 from components.world.signals import Forget, Imprint, Percept, Settle
+
+_Nu = Annotated[float, Field(ge=LEAST_NU, le=1)]
 
 
 class Memory(sim.Box):
     """Surprise learning (2010, section IV C; 2009, section IV B), and forgetting."""
 
     class Settings(sim.Settings):
-        nu: float = sim.shared(
-            DEFAULT_NU,
-            "ν, the sum of the weights. Lowered if the classes are too uneven.",
-            gt=0,
-            le=1,
+        nu: _Nu | Annotated[list[_Nu], Field(min_length=1)] = sim.shared(
+            USUAL_NU,
+            "ν, the sum of the weights, or a list with one for each pairing. Unless it is given, "
+            "it is raised for classes that overlap and lowered for uneven ones.",
         )
         rate: float = sim.shared(0.2, "The first learning rate, times m·K(x, x).", ge=0, le=1000)
 
@@ -83,8 +85,9 @@ class Memory(sim.Box):
         if not order.intensity:
             return False
         self.store.file()
-        for weights in self.store.sets(order.pairings):
-            nu = weights.nu or self.settings.nu
+        for pairing in filter(self.store.weights.__contains__, order.pairings):
+            weights = self.store.weights[pairing]
+            nu = weights.nu or nu_of(self.settings.nu, pairing)
             alpha = weights.alpha * (1 - order.intensity)
             alpha[self.store.patterns.slot(held.key)] += self._share(nu) - alpha.sum()
             weights.assign(alpha, nu, weights.m)
@@ -98,7 +101,7 @@ class Memory(sim.Box):
             int((classes == label).sum()) if label in self.classes else told
             for label, told in zip(order.pairing, order.counts, strict=True)
         ]
-        nu, m = feasible_nu(self.settings.nu, counts, order.met, self.biased)
+        nu, m = feasible_nu(nu_of(self.settings.nu, order.pairing), counts, order.met, self.biased)
         before = weights.alpha.copy()
         if order.equal:
             weights.assign(self._equal_weights(order, nu, m), nu, m)

@@ -13,7 +13,7 @@ from components.recognition.birth import boxes_of
 from components.recognition.build import Context
 from components.recognition.memory import Memory
 from components.recognition.tuning import kernel_of
-from components.svm.capacity import feasible_nu
+from components.svm.capacity import feasible_nu, nu_of
 from components.svm.exact import Problem, Solution
 from components.svm.patterns import Pairing
 
@@ -125,7 +125,8 @@ class Assessment:
         for pairing in pairings:
             members[pairing] = ids = met[np.isin(task.class_of[met], pairing)]
             y = np.where(task.class_of[ids] == pairing[0], 1.0, -1.0)
-            nu, m = feasible_nu(asked, [int((y > 0).sum()), int((y < 0).sum())], 0, biased)
+            counts = [int((y > 0).sum()), int((y < 0).sum())]
+            nu, m = feasible_nu(nu_of(asked, pairing), counts, 0, biased)
             problems[pairing] = Problem(task.x[ids], y, nu, m, self.kernel, biased)
         if not (solutions := self.judge.solve_all(problems)):
             return {}

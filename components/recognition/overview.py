@@ -49,7 +49,9 @@ def _comparison(found: Metrics, biased: bool) -> sim.Overview:
     ]
     if found["latency"] is not None:
         rows.append(["time to a decision", _time(found["latency"]), *[""] * (len(sides) - 1)])
-    title = f"{found['stored']:,} patterns stored, ν = {found['nu']:.3g}, {found['kernel']} kernel"
+    used = [each["nu"] for each in found["pairings"] if each["nu"]] or [0]
+    nu = " to ".join(dict.fromkeys(f"{end:.3g}" for end in (min(used), max(used))))
+    title = f"{found['stored']:,} patterns stored, ν = {nu}, {found['kernel']} kernel"
     return sim.Overview(title, ["", *sides], rows)
 
 

@@ -38,6 +38,10 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
     overall = {key: (last_test if key in OF_DECISIONS else metrics).get(key) for key in METRICS}
     overall |= _counted(start, tallies) | {"lost_imprints": sum(map(_lost, phases))}
     overall["nu"] = max(r.problem.nu for r in found.recognisers.values())
+    overall["pairings"] = [
+        {"classes": [task.classes[label] for label in pairing], "nu": r.problem.nu}
+        for pairing, r in found.recognisers.items()
+    ]
     overall |= found.kernel.parameters()
     overall |= {"classes": list(task.classes), "features": list(task.features)}
     tables["weights"] = _weights(found)

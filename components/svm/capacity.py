@@ -1,9 +1,20 @@
-"""Which ν a set of patterns can carry under the bound α ≤ 1/m."""
+"""Which ν suits a set of patterns: the bound α ≤ 1/m sets its ceiling, their overlap its floor."""
 
 from collections.abc import Sequence
-from math import floor, log10
+from math import floor, isqrt, log10
 
-DEFAULT_NU = 0.5
+import numpy as np
+
+import sim
+from components.svm.kernels import KernelSettings
+from components.svm.patterns import Pairing
+
+LEAST_NU = 1e-6
+USUAL_NU = 0.5
+SAMPLE = 500
+"""The rows of each valence that a floor is estimated from."""
+_CLEARANCE = 0.06
+"""Just above its floor a margin is too thin for one night."""
 _HEADROOM = 0.95
 """When examples have been met and not stored, some stored ones must be free to vanish."""
 
@@ -21,8 +32,59 @@ def feasible_nu(nu: float, counts: Sequence[int], met: int, biased: bool) -> tup
     return min(nu, largest_nu(counts, m, biased) * (_HEADROOM if m > sum(counts) else 1)), m
 
 
-def default_nu(largest: float) -> float:
-    return DEFAULT_NU if largest > DEFAULT_NU else round_down(0.9 * largest)
+def nu_floor(kernel: KernelSettings, x: sim.Floats, y: sim.Floats, sample: int = SAMPLE) -> float:
+    """The ν above which the machine of equal weights already has a margin. No solver is needed.
+
+    That machine gives each row h = mean K with the other positive rows - mean K with the other
+    negative rows. Pair the k positive rows of lowest h with the k negative rows of highest. Once
+    their differences add up to more than zero, ν = 2k/m cannot cancel out. The optimum's own floor
+    is lower, so a smaller ν may still do.
+    """
+    sides = x[y > 0], x[y < 0]
+    positive, negative = (spaced(side, sample) for side in sides)
+    across = kernel.gram(positive, negative)
+    leads = (
+        _mean_with_others(kernel.gram(positive, positive)) - across.mean(axis=1),
+        _mean_with_others(kernel.gram(negative, negative)) - across.mean(axis=0),
+    )
+    k = np.arange(1, min(map(len, sides)) + 1)
+    sums = sum(
+        np.sort(lead)[(2 * k - 1) * len(lead) // (2 * len(side))].cumsum()
+        for lead, side in zip(leads, sides, strict=True)
+    )
+    return 2 * min(int(np.count_nonzero(sums <= 0)) + 1, len(k)) / len(y)
+
+
+def _mean_with_others(gram: sim.Floats) -> sim.Floats:
+    if len(gram) == 1:
+        return gram[0]  # type: ignore[no-any-return]
+    return (gram.sum(axis=1) - gram.diagonal()) / (len(gram) - 1)  # type: ignore[no-any-return]
+
+
+def default_nu(
+    kernel: KernelSettings, x: sim.Floats, y: sim.Floats, biased: bool, sample: int = SAMPLE
+) -> float:
+    """The usual ν, raised where the valences overlap and lowered where one is rare."""
+    counts = int((y > 0).sum()), int((y < 0).sum())
+    if not all(counts):
+        return USUAL_NU
+    largest, least = largest_nu(counts, len(y), biased), nu_floor(kernel, x, y, sample)
+    ceiling = largest * (0.9 if least >= largest or largest <= USUAL_NU else 0.97)
+    return round_down(min(max(USUAL_NU, least + _CLEARANCE), ceiling))
+
+
+def nu_of(nu: float | Sequence[float], pairing: Pairing) -> float:
+    """A list has one ν for each pairing, in the order (0, 1), (0, 2), ..., (1, 2), ..."""
+    if not isinstance(nu, Sequence):
+        return nu
+    classes, (first, second) = isqrt(2 * len(nu)) + 1, pairing
+    return nu[first * (2 * classes - first - 1) // 2 + second - first - 1]
+
+
+def spaced(rows: sim.Floats, most: int) -> sim.Floats:
+    """A sample that needs no seed: up to this many rows, evenly spaced."""
+    count = min(most, len(rows))
+    return rows[np.arange(count) * len(rows) // count]
 
 
 def round_down(value: float, digits: int = 2) -> float:

@@ -28,8 +28,9 @@ def control_accuracy(context: Context, events: Floats, phase: sim.PhaseOutcome) 
     train = task.train[np.isin(task.class_of[task.train], classes)]
     spiking, plain = (x[train].var(axis=0).sum() for x in (task.x, events))
     gamma = parameters["gamma"] * spiking / plain if spiking and plain else "scale"
+    nu = float(np.min(parameters["nu"]))  # NuSVC has one for all pairings.
     with suppress(ValueError):  # Words that sound the same leave LIBSVM without a solution.
-        svm = NuSVC(nu=parameters["nu"], gamma=gamma, max_iter=1_000_000)
+        svm = NuSVC(nu=nu, gamma=gamma, max_iter=1_000_000)
         svm.fit(events[train], task.class_of[train])
         return float(svm.score(events[shown], task.class_of[shown]))
     return None

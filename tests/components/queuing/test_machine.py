@@ -116,7 +116,8 @@ def test_sleep_finds_libsvms_machine(wiring):
 def test_nothing_is_learnt_without_a_training_wire(wire):
     lesion = {"do": "lesion", "wire": [f"{wire}+", f"{wire}-"]}
     finished = run(scenario([IMPRINT, lesion, sleep("20s")]))
-    assert rows_of(finished, "weights").alpha.tolist() == pytest.approx([0.5 / 12] * 12)
+    equal = finished.summary["nu"] / 12
+    assert rows_of(finished, "weights").alpha.tolist() == pytest.approx([equal] * 12)
     assert "training wires" in finished.summary["warnings"][0]
 
 

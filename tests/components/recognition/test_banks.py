@@ -35,7 +35,7 @@ def test_a_rare_class_lowers_nu_only_in_its_own_pairings(clouds):
     data = clouds(rows=90)
     x, y = data["train"]
     kept = (y < 2) | (np.arange(90) < 6)
-    finished = run(table(data | {"train": (x[kept], y[kept])}, NIGHT[:1]))
+    finished = run(table(data | {"train": (x[kept], y[kept])}, NIGHT[:1], nu=0.5))
     weights = rows_of(finished, "weights")
     sums = weights.groupby(weights.label.astype(int) + weights.against.astype(int)).alpha.sum()
     assert sums.tolist() == pytest.approx([0.5, 2 * 2 / 32, 2 * 2 / 32])

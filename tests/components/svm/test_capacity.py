@@ -1,8 +1,16 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import brentq
+from scipy.stats import norm
 
-from components.svm.capacity import default_nu, feasible_nu
+from components.svm.capacity import default_nu, feasible_nu, nu_floor, nu_of
+from components.svm.kernels import KernelSettings
 
+LINEAR = KernelSettings(kernel="linear", gamma=1.0)
 COUNTS = st.tuples(st.integers(1, 500), st.integers(1, 500))
 
 
@@ -18,5 +26,27 @@ def test_a_memory_of_one_class_carries_nothing():
     assert feasible_nu(0.5, (4, 0), 9, biased=False) == (0, 9)
 
 
-def test_the_default_is_lowered_only_for_uneven_classes():
-    assert [default_nu(largest) for largest in (1, 0.51, 0.2)] == [0.5, 0.5, 0.18]
+def bells(distance, positive, negative):
+    """Two normal distributions on a line, by their quantiles."""
+    x = [norm.ppf((np.arange(n) + 0.5) / n) for n in (positive, negative)]
+    y = np.repeat([1.0, -1.0], [positive, negative])
+    return (np.concatenate(x) + y * distance / 2)[:, None], y
+
+
+@pytest.mark.parametrize("distance", [1, 2, 3])
+def test_the_floor_is_where_the_means_of_the_inner_tails_meet(distance):
+    share = brentq(lambda nu: norm.pdf(norm.ppf(nu)) / nu - distance / 2, 1e-6, 1 - 1e-6)
+    assert nu_floor(LINEAR, *bells(distance, 2000, 2000)) == pytest.approx(share, abs=0.01)
+
+
+def test_the_default_rises_with_overlap_and_falls_with_a_rare_class():
+    assert default_nu(LINEAR, *bells(4, 100, 100), biased=True) == 0.5
+    assert 0.7 < default_nu(LINEAR, *bells(1, 100, 100), biased=True) < 0.9
+    assert 0.1 < default_nu(LINEAR, *bells(1, 20, 180), biased=True) < 0.2
+
+
+@pytest.mark.parametrize("classes", [2, 3, 4, 10, 50])
+def test_a_list_has_one_nu_for_each_pairing(classes):
+    pairings = list(combinations(range(classes), 2))
+    places = list(range(len(pairings)))
+    assert [nu_of(places, pairing) for pairing in pairings] == places
