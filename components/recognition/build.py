@@ -38,7 +38,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
     for key, nu in request.changes.items():
         if key.endswith(".model.nu") and _is_nu(nu):
             tuning.check_nu(nu, task, biased, key)
-    cues = [
+    scripts = [
         write_script(phase, key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
     ]
@@ -51,7 +51,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         given = sources.parent.bequeath(circuit, parameters, given)
     task.notes += _without_effect(request, circuit)
     context = Context(task, parameters, biased, holdings(given))
-    return sim.Build(cues, context, given, parameters, task.sections, task.files, task.notes)
+    return sim.Build(scripts, context, given, parameters, task.sections, task.files, task.notes)
 
 
 def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[str, Any]:

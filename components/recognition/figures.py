@@ -52,10 +52,10 @@ def _dreams(excerpt: sim.Excerpt) -> bool:
 
 def _first_dream(run: sim.Run) -> list[sim.Excerpt]:
     """A life begins awake, and a slow clock dreams late, so the dream is found by replay."""
-    stages = [stage for stage in run.plan().stages if stage.settings.do in ("sleep", "live")]
-    if not stages:
+    planned = [each for each in run.plan().phases if each.settings.do in ("sleep", "live")]
+    if not planned:
         return []
-    phase, wires = stages[0].name, sim.carrying(stages[0].circuit, PATTERN)
+    phase, wires = planned[0].name, sim.carrying(planned[0].circuit, PATTERN)
     start, stop = run.trace.history.phase(phase)
     for table in run.trace.stream(start, min(stop, start + _SEARCHED), wires=wires):
         if "dream" in (texts := table["text"].to_pylist()):

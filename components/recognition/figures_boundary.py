@@ -22,7 +22,7 @@ _MOST_POINTS, _MOST_JUDGED = 1_200, 3_000
 
 def boundary(run: sim.Run) -> sim.Figure | None:
     plan = run.plan()
-    context, circuit = plan.build.context, plan.stages[-1].circuit
+    context, circuit = plan.build.context, plan.phases[-1].circuit
     task = context.task
     if task.x.shape[1] != 2:
         return None

@@ -110,13 +110,13 @@ def _as_held(run: sim.Run, circuit: sim.Circuit, task: Task, stimulus: int) -> s
     x: sim.Floats = task.x[stimulus]
     for name, box in circuit.boxes.items():
         if issubclass(box.cls, RM) and box.settings.coding == "thermometer" and box.settings.holds:
-            return run.plan().build.given[name]["span"].thermometer(x, box.settings.cells)  # type: ignore[no-any-return]
+            return run.plan().build.initial_states[name]["span"].thermometer(x, box.settings.cells)  # type: ignore[no-any-return]
     return x
 
 
 def _positive_class(run: sim.Run, circuit: sim.Circuit, box: str) -> int:
     """That of the memory which the box's `memory` input leads back to, through any relays."""
-    given, port = run.plan().build.given, "memory"
+    given, port = run.plan().build.initial_states, "memory"
     while "classes" not in given.get(box, {}):
         box = next(w.source for w in circuit.wires.values() if (w.target, w.input) == (box, port))
         port = "signal"

@@ -100,7 +100,7 @@ def weights(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | Non
 
 def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | None:
     plan, nights = run.plan(), _spans(run, "sleep")
-    context, circuits = plan.build.context, {stage.name: stage.circuit for stage in plan.stages}
+    context, circuits = plan.build.context, {each.name: each.circuit for each in plan.phases}
     parts, longest = [], 0
     for name in _spread(np.array(list(nights), object), _MOST_NIGHTS):
         (start, end), best = nights[name], run.summary["phases"][name].get("exact_objective")

@@ -30,13 +30,13 @@ def circuit_of(wiring: Wiring, parameters: Mapping[str, Any]) -> Circuit:
 
 
 def simulate(
-    circuit: Circuit, given: Mapping[str, Mapping[str, Any]], cues: Iterable[Any], seed: int = 0
+    circuit: Circuit, given: Mapping[str, Mapping[str, Any]], scripts: Iterable[Any], seed: int = 0
 ) -> Outcome:
-    """Take boxes, born with copies of the attributes `given`, through one phase for each cue."""
+    """Take boxes, born with copies of the attributes `given`, through one phase for each script."""
     simulation = Simulation(circuit, seed)
     simulation.start(given)
-    for cue in cues:
-        simulation.cue(cue)
+    for script in scripts:
+        simulation.begin(script)
         while simulation.now != simulation.director.ends:
             if simulation.now >= LONGEST:
                 raise InputError("together they last over 100 years, the limit.", "phase")

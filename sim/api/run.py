@@ -146,7 +146,7 @@ class Run:
         """Every event between two times, in nanoseconds, for a figure."""
         trace = self.trace
         phase = trace.history.stretch_at(since).phase
-        circuit = next(stage.circuit for stage in self.plan().stages if stage.name == phase)
+        circuit = next(each.circuit for each in self.plan().phases if each.name == phase)
         name = name or f"{phase}, from {format_duration(since)}"
         earlier = max(trace.history.phase(phase)[0], since - excerpt.LEAD)
         return Excerpt(name, since, until, circuit, trace.events(earlier, until))

@@ -135,8 +135,8 @@ def blaming(box: str, agenda: Agenda) -> Iterator[None]:
 class Director(Box):
     """The one box of a wiring that is handed the scenario's phases, and says when each ends."""
 
-    cue: Any = None
-    """The phase that begins in this instant, as the model built it."""
+    next_script: Any = None
+    """The script of the phase that begins in this instant, as the model built it."""
     ends: int | None = None
 
     @classmethod
@@ -157,7 +157,7 @@ class Director(Box):
         self._agenda.limit = min(self._agenda.limit, self.ends)
 
     def react(self) -> None:
-        if self.cue is not None:
-            phase, self.cue = self.cue, None
+        if self.next_script is not None:
+            phase, self.next_script = self.next_script, None
             self.begin(phase)
         self.conduct()

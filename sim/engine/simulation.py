@@ -18,7 +18,7 @@ Detail = Literal["train", "event"]
 class Simulation:
     """Make one, then `start` or `load` it, then `run` it. It always rests between two instants.
 
-    `fragile` names the wires that a later `configure` may change.
+    `mutable_wires` names the wires that a later `configure` may change.
     """
 
     def __init__(
@@ -26,11 +26,11 @@ class Simulation:
         circuit: Circuit,
         seed: int = 0,
         detail: Detail = "train",
-        fragile: Collection[str] = (),
+        mutable_wires: Collection[str] = (),
         now: int = 0,
     ) -> None:
         self.circuit, self.seed, self.detail = circuit, seed, detail
-        self.fragile = circuit.faulty | set(fragile)
+        self.mutable_wires = circuit.faulty | set(mutable_wires)
         self.agenda, self.log = Agenda(now), Log()
         self.boxes = {name: self._box(name) for name in circuit.boxes}
         self.wires = {name: self._wire(name) for name in circuit.wires}
@@ -65,10 +65,10 @@ class Simulation:
         ends = self.director.ends
         self.agenda.run(until if ends is None else min(until, ends))
 
-    def cue(self, phase: Any) -> None:
-        """Hand the director a phase to begin now."""
+    def begin(self, script: Any) -> None:
+        """Hand the director the script of a phase to begin now."""
         director = self.director
-        director.cue, director.ends = phase, None
+        director.next_script, director.ends = script, None
         self.agenda.call(self.now, director, director.wakeup)
 
     def configure(self, circuit: Circuit) -> None:
@@ -129,7 +129,7 @@ class Simulation:
         else:
             setattr(target, plan.input, line)
         salt = None
-        if name in self.fragile:
+        if name in self.mutable_wires:
             salt = int(stream(self.seed, f"wires.{name}").integers(2**62))
         wire = Wire(self.agenda, line, self.detail == "event", salt)
         wire.delay = plan.settings.delay

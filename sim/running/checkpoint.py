@@ -63,7 +63,7 @@ class CheckpointWriter:
             "silenced": sorted(circuit.silenced),
             "seed": simulation.seed,
             "detail": simulation.detail,
-            "fragile": sorted(simulation.fragile),
+            "fragile": sorted(simulation.mutable_wires),
         }
         stored = io.BytesIO()
         with zipfile.ZipFile(stored, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

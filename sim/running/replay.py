@@ -49,7 +49,7 @@ class Replay:
         self.skip(self._stretch.end)
         if len(last.position.phases) > len(first.position.phases):
             simulation.configure(last.circuit(self._types))
-            simulation.cue(last.states()[simulation.director.name]["cue"])
+            simulation.begin(last.states()[simulation.director.name]["next_script"])
         parts = snapshot(simulation, Encoder())
         self._compare("the events of {} differ", digests(self._opening), last.receipt.opening)
         self._compare("box {} ends in another state", parts["states"], last.part("states"))

@@ -58,7 +58,7 @@ def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOu
     """A phase ends at the checkpoint with which the next one begins."""
     ends = [*position.phases[1:], {"start": position.now, "checkpoint": position.number}]
     outcomes = []
-    for stage, begun, ended in zip(plan.stages, position.phases, ends, strict=True):
+    for each, begun, ended in zip(plan.phases, position.phases, ends, strict=True):
         records = defaultdict(list)
         for number in range(begun["checkpoint"], ended["checkpoint"]):
             for table, row in folder.checkpoint(number + 1).records():
@@ -69,7 +69,7 @@ def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOu
 
         start, end = begun["start"], ended["start"]
         outcomes.append(
-            PhaseOutcome(stage.name, stage.settings, stage.circuit, start, end, records, states)
+            PhaseOutcome(each.name, each.settings, each.circuit, start, end, records, states)
         )
     return outcomes
 

@@ -8,7 +8,7 @@ from sim.engine.time import SECOND
 from sim.engine.train import SILENCE
 from sim.running.checkpoint import Checkpoint, CheckpointWriter, Position
 from sim.running.folder import RunFolder
-from sim.scenario.plan import Plan, Stage
+from sim.scenario.plan import Plan, PlannedPhase
 from sim.trace.coverage import OPENING, TraceCoverage, digests
 from sim.trace.events import Rows
 from sim.trace.recorder import Selection, listen, sample
@@ -33,9 +33,11 @@ class Runner:
             self._simulation = since.restore(plan.parsed.catalogue.boxes)
             self._position = since.position
         else:
-            circuit = plan.stages[0].circuit
-            self._simulation = Simulation(circuit, settings.seed, settings.detail, plan.fragile)
-            self._simulation.start(plan.build.given)
+            circuit = plan.phases[0].circuit
+            self._simulation = Simulation(
+                circuit, settings.seed, settings.detail, plan.mutable_wires
+            )
+            self._simulation.start(plan.build.initial_states)
             self._position = Position()
         self._trace = TraceWriter(folder.trace)
         self._checkpoints = CheckpointWriter(folder.checkpoints, self._simulation)
@@ -56,8 +58,8 @@ class Runner:
         position = self._position
         if position.phases:
             self._go_through_phase()
-        for stage in self._plan.stages[len(position.phases) :]:
-            self._checkpoint(beginning=stage)
+        for phase in self._plan.phases[len(position.phases) :]:
+            self._checkpoint(beginning=phase)
             self._go_through_phase()
         if self._plan.parsed.settings.trace.samples:
             self._store(self._sample())
@@ -97,8 +99,8 @@ class Runner:
     def _store(self, rows: list[Rows]) -> None:
         self._receipt.rows += self._trace.write(rows, self._position.phases[-1]["name"])
 
-    def _checkpoint(self, beginning: Stage | None = None) -> None:
-        """A phase's first checkpoint has its circuit and cue, so a replay needs no scenario."""
+    def _checkpoint(self, beginning: PlannedPhase | None = None) -> None:
+        """A phase's first checkpoint has its circuit and script, so a replay needs no scenario."""
         simulation, position = self._simulation, self._position
         self._trace.close_part(position.number)
         before, self._clock = self._clock, time.perf_counter()
@@ -106,7 +108,7 @@ class Runner:
             position.phases[-1]["wall_seconds"] += self._clock - before
         if beginning:
             simulation.configure(beginning.circuit)
-            simulation.cue(beginning.cue)
+            simulation.begin(beginning.script)
             begun = {"name": beginning.name, "start": simulation.now, "wall_seconds": 0.0}
             position.phases.append(begun | {"checkpoint": position.number + 1})
         self._receipt.opening = digests(self._opening)

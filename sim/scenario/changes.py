@@ -8,7 +8,7 @@ from sim.engine.circuit import Circuit
 from sim.errors import InputError, suggest
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.overrides import override, split_key
-from sim.scenario.phases import Lesion, Set, Step
+from sim.scenario.phases import Lesion, Set, Unrolled
 from sim.wiring.graph import Wiring, members
 from sim.wiring.resolve import resolve
 
@@ -16,31 +16,31 @@ _FIXED = ("type", "from", "to", "channel", "remove")
 
 
 def follow(
-    steps: list[Step],
+    phases: Unrolled,
     wiring: Wiring,
     circuit: Circuit,
     parameters: Mapping[str, Any],
     catalogue: Catalogue,
-) -> Iterator[tuple[Step, Circuit]]:
-    """Each step with the circuit that is in force after it."""
+) -> Iterator[Circuit]:
+    """The circuit that is in force after each phase."""
     table, parameters = wiring.table(), dict(parameters)
     lesions: set[tuple[str, str]] = set()
     known: dict[str, Circuit] = {}  # A repeat comes back to the same settings.
-    for step in steps:
-        if isinstance(step.settings, Set):
+    for at, phase in phases.values():
+        if isinstance(phase, Set):
             try:
-                for key, value in _flatten(step.settings.values):
+                for key, value in _flatten(phase.values):
                     _set(split_key(key), value, table, parameters, catalogue)
                 if (state := repr((table, parameters))) not in known:
                     changed = Wiring.from_table(table)
                     known[state] = resolve(changed, catalogue.boxes, parameters).circuit
                     _check_numbers(circuit, known[state])
             except InputError as error:
-                raise InputError(error.problem, f"{step.key}.values.{error.key}") from None
+                raise InputError(error.problem, f"{at}.values.{error.key}") from None
             circuit = replace(known[state], silenced=circuit.silenced)
-        elif isinstance(step.settings, Lesion):
-            targets = step.settings.targets(circuit, step.key)
-            if step.settings.do == "lesion":
+        elif isinstance(phase, Lesion):
+            targets = phase.targets(circuit, at)
+            if phase.do == "lesion":
                 lesions |= targets
             else:
                 lesions -= targets or set(lesions)
@@ -50,15 +50,15 @@ def follow(
                 if lesions & {("wire", name), ("box", wire.source), ("box", wire.target)}
             ]
             circuit = replace(circuit, silenced=frozenset(silenced))
-        yield step, circuit
+        yield circuit
 
 
-def model_changes(steps: list[Step]) -> Iterator[tuple[str, Any]]:
+def model_changes(phases: Unrolled) -> Iterator[tuple[str, Any]]:
     """The keys of `[model]` that `set` phases change, as errors spell them, and their values."""
-    for step in steps:
-        for key, value in _flatten(step.settings.values) if isinstance(step.settings, Set) else ():
+    for at, phase in phases.values():
+        for key, value in _flatten(phase.values) if isinstance(phase, Set) else ():
             if key.startswith("model."):
-                yield f"{step.key}.values.{key}", value
+                yield f"{at}.values.{key}", value
 
 
 def _set(

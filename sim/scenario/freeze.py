@@ -23,13 +23,13 @@ def freeze(plan: Plan) -> dict[str, Any]:
                 del wiring["boxes"][box][key]
 
     phases = []
-    for step, after in plan.steps:
-        phase = step.settings.table() | {"name": step.name}
-        if isinstance(step.settings, Set):
-            phase["values"] = _changes(circuit, after)
+    for planned in plan.schedule:
+        phase = planned.settings.table() | {"name": planned.name}
+        if isinstance(planned.settings, Set):
+            phase["values"] = _changes(circuit, planned.circuit)
         if phase.get("values", True):
             phases.append(phase)
-        circuit = after
+        circuit = planned.circuit
 
     keys = {"description", "seed", "detail", "checkpoint", "trace", "expect"}
     top = settings.model_dump(mode="json", by_alias=True, exclude_none=True, include=keys)

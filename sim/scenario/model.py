@@ -50,12 +50,12 @@ class Request:
 class Build:
     """A scenario made ready to run."""
 
-    cues: Sequence[Any]
+    scripts: Sequence[Any]
     """For each phase, the plain data that the director is handed."""
     context: Any = None
     """Whatever `summarise` needs. It never reaches a box."""
-    given: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Attributes that boxes are born with, by box."""
+    initial_states: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Attributes that boxes start with, by box."""
     parameters: dict[str, Any] = field(default_factory=dict)
     """Values for `[model]` that the data decides."""
     sections: dict[str, Any] = field(default_factory=dict)
@@ -121,7 +121,7 @@ class Model:
         raise NotImplementedError
 
     def build(self, request: Request) -> Build:
-        """Load the data, expand banks of boxes and write the director's cues."""
+        """Load the data, expand banks of boxes and write the director's scripts."""
         raise NotImplementedError
 
     def summarise(self, context: Any, phases: Sequence[PhaseOutcome]) -> Summary:

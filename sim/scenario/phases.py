@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -65,31 +64,26 @@ OWN_PHASES: dict[str, type[Phase]] = {
 }
 
 
-@dataclass(frozen=True)
-class Step:
-    """A phase in its place: its key in the scenario, and a name that no other step has."""
-
-    name: str
-    key: str
-    settings: Any
+Unrolled = dict[str, tuple[str, Any]]
+"""Each phase's key in the scenario and its settings, by a name that no other phase has."""
 
 
-def unroll(tables: Sequence[Mapping[str, Any]], kinds: Mapping[str, type[Phase]]) -> list[Step]:
+def unroll(tables: Sequence[Mapping[str, Any]], kinds: Mapping[str, type[Phase]]) -> Unrolled:
     """The phases in the order they happen. A name that comes again gets "-2", "-3" and so on."""
     walk = _walk(tables, "phase", {**kinds, **OWN_PHASES}, depth=0)
     phases = list(islice(walk, MOST_PHASES + 1))
     if len(phases) > MOST_PHASES:
         raise InputError(f"the limit is {MOST_PHASES} phases, with repeats unrolled.", "phase")
     given = {settings.name for _, settings in phases}
-    steps: dict[str, Step] = {}
+    named: Unrolled = {}
     seen: Counter[str] = Counter()
     for key, settings in phases:
         base = name = settings.name or settings.do
-        while name in steps or (name in given and name != settings.name):
+        while name in named or (name in given and name != settings.name):
             seen[base] += 1
             name = f"{base}-{seen[base] + 1}"
-        steps[name] = Step(name, key, settings)
-    return list(steps.values())
+        named[name] = key, settings
+    return named
 
 
 def _walk(

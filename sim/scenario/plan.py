@@ -1,6 +1,7 @@
 """A plan: a scenario with its data loaded and everything checked, ready to be simulated."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from sim.engine.box import Director
@@ -9,7 +10,7 @@ from sim.engine.time import LONGEST, format_duration
 from sim.errors import InputError, suggest
 from sim.scenario.changes import follow, model_changes
 from sim.scenario.model import Build, Request
-from sim.scenario.phases import OWN_PHASES, Step, unroll
+from sim.scenario.phases import OWN_PHASES, Unrolled, unroll
 from sim.scenario.reading import ParsedScenario
 from sim.trace.policy import Policy
 from sim.wiring.graph import Wiring
@@ -20,12 +21,13 @@ RUN_METRICS = ("simulated_seconds", "wall_seconds")
 
 
 @dataclass(frozen=True)
-class Stage:
-    """A phase that takes time, with the circuit that is in force during it."""
+class PlannedPhase:
+    """A phase in its place, with the circuit that is in force from its beginning."""
 
     name: str
     settings: Any
-    cue: Any
+    script: Any
+    """What the director is handed; None if the phase takes no time."""
     circuit: Circuit
 
     @property
@@ -33,7 +35,7 @@ class Stage:
         """The longest that it can take."""
         director = self.circuit.boxes[self.circuit.directors[0]]
         assert issubclass(director.cls, Director)
-        return director.cls.duration(director.settings, self.cue)
+        return director.cls.duration(director.settings, self.script)
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,16 @@ class Plan:
     wiring: Wiring
     """The wiring after the model has expanded it."""
     resolved: Resolved
-    steps: list[tuple[Step, Circuit]]
-    """Every phase, with the circuit that it leaves."""
-    stages: list[Stage]
+    schedule: list[PlannedPhase]
+    """Every phase in order, also those that only change the circuit."""
     duration: int
     policy: Policy
     notes: list[str]
+
+    @cached_property
+    def phases(self) -> list[PlannedPhase]:
+        """Those that take time."""
+        return [phase for phase in self.schedule if phase.settings.do not in OWN_PHASES]
 
     @property
     def offsets(self) -> dict[str, dict[str, str]]:
@@ -56,14 +62,14 @@ class Plan:
         return offsets(self.resolved)
 
     @property
-    def fragile(self) -> set[str]:
+    def mutable_wires(self) -> set[str]:
         """The wires that a phase changes or silences."""
-        first = self.stages[0].circuit.wires
+        first = self.phases[0].circuit.wires
         return {
             name
-            for stage in self.stages
-            for name, wire in stage.circuit.wires.items()
-            if name in stage.circuit.silenced or wire != first[name]
+            for phase in self.phases
+            for name, wire in phase.circuit.wires.items()
+            if name in phase.circuit.silenced or wire != first[name]
         }
 
 
@@ -80,8 +86,8 @@ def prepare(parsed: ParsedScenario) -> Plan:
     with parsed.document.blamed():
         settings, types = parsed.settings, parsed.catalogue.boxes
         unexpanded = parsed.resolved().circuit
-        steps = unroll(settings.phase, parsed.model.phases)
-        timed = [step for step in steps if step.settings.do not in OWN_PHASES]
+        unrolled = unroll(settings.phase, parsed.model.phases)
+        timed = {name: each for name, each in unrolled.items() if each[1].do not in OWN_PHASES}
         if not timed:
             raise InputError("no phase takes any time. Add one that does.", "phase")
         parsed = _aimed(parsed, timed)
@@ -89,8 +95,8 @@ def prepare(parsed: ParsedScenario) -> Plan:
         request = Request(
             sections=parsed.sections,
             parameters=settings.model,
-            changes=dict(model_changes(steps)),
-            phases={step.name: (step.key, step.settings) for step in timed},
+            changes=dict(model_changes(unrolled)),
+            phases=timed,
             wiring=wiring,
             circuit=unexpanded,
             resolve=lambda more: resolve(wiring, types, {**settings.model, **more}).circuit,
@@ -100,15 +106,13 @@ def prepare(parsed: ParsedScenario) -> Plan:
         build = parsed.model.build(request)
         parameters = settings.model | build.parameters
         resolved = resolve(request.wiring, types, parameters)
-        circuits = list(
-            follow(steps, request.wiring, resolved.circuit, parameters, parsed.catalogue)
-        )
-        in_force = {step.name: circuit for step, circuit in circuits}
-        stages = [
-            Stage(step.name, step.settings, cue, in_force[step.name])
-            for step, cue in zip(timed, build.cues, strict=True)
+        circuits = follow(unrolled, request.wiring, resolved.circuit, parameters, parsed.catalogue)
+        scripts = dict(zip(timed, build.scripts, strict=True))
+        schedule = [
+            PlannedPhase(name, phase, scripts.get(name), circuit)
+            for (name, (_, phase)), circuit in zip(unrolled.items(), circuits, strict=True)
         ]
-        duration = sum(stage.duration for stage in stages)
+        duration = sum(phase.duration for phase in schedule if phase.name in timed)
         _check_size(duration, settings.checkpoint)
         policy = Policy(settings.trace, resolved.circuit, duration)
     unused = [
@@ -117,16 +121,15 @@ def prepare(parsed: ParsedScenario) -> Plan:
         if key not in resolved.taken
     ]
     notes = [*build.notes, *unused]
-    return Plan(parsed, build, request.wiring, resolved, circuits, stages, duration, policy, notes)
+    return Plan(parsed, build, request.wiring, resolved, schedule, duration, policy, notes)
 
 
-def _aimed(parsed: ParsedScenario, timed: list[Step]) -> ParsedScenario:
-    """Each expectation with the name of its step: of a phase that comes again, the last."""
+def _aimed(parsed: ParsedScenario, timed: Unrolled) -> ParsedScenario:
+    """Each expectation with the name of its phase in the run: of a phase that comes again, the last."""
     metrics = [*parsed.model.metrics, *RUN_METRICS]
-    names = {step.name: step.name for step in timed}
-    names |= {step.settings.name: step.name for step in timed if step.settings.name}
-    unnamed = {step.settings.do: step.name for step in timed if not step.settings.name}
-    names |= {do: name for do, name in unnamed.items() if all(s.settings.name != do for s in timed)}
+    given = {phase.name: name for name, (_, phase) in timed.items() if phase.name}
+    unnamed = {phase.do: name for name, (_, phase) in timed.items() if not phase.name}
+    names = {name: name for name in timed} | unnamed | given
     aimed = []
     for place, expect in enumerate(parsed.settings.expect, 1):
         for key, word, known in ("metric", expect.metric, metrics), ("phase", expect.phase, names):

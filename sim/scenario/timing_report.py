@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.engine.circuit import Circuit
 from sim.engine.time import SECOND, format_duration
-from sim.scenario.plan import Plan, Stage, offsets
+from sim.scenario.plan import Plan, PlannedPhase, offsets
 from sim.scenario.reading import ParsedScenario
 from sim.wiring.graph import Wiring
 from sim.wiring.paths import Paths
@@ -61,11 +61,11 @@ class TimingReport:
 
 
 def review_plan(plan: Plan) -> TimingReport:
-    review = _review(plan.wiring, plan.resolved, plan.stages)
+    review = _review(plan.wiring, plan.resolved, plan.phases)
     review.size |= {
-        "phases": len(plan.stages),
+        "phases": len(plan.phases),
         "simulated_seconds": plan.duration / SECOND,
-        "checkpoints": plan.duration // plan.parsed.settings.checkpoint + len(plan.stages) + 1,
+        "checkpoints": plan.duration // plan.parsed.settings.checkpoint + len(plan.phases) + 1,
     }
     review.notes = plan.notes
     return review
@@ -76,16 +76,16 @@ def review_wiring(parsed: ParsedScenario) -> TimingReport:
     return _review(parsed.wiring, parsed.resolved(), [])
 
 
-def _review(wiring: Wiring, resolved: Resolved, stages: Sequence[Stage]) -> TimingReport:
+def _review(wiring: Wiring, resolved: Resolved, planned: Sequence[PlannedPhase]) -> TimingReport:
     circuit, checks = resolved.circuit, _checks(wiring, resolved)
     paths: dict[int, Paths] = {}
 
-    def outcomes(circuit: Circuit, cue: Any = None) -> dict[str, Outcome]:
+    def outcomes(circuit: Circuit, script: Any = None) -> dict[str, Outcome]:
         known = paths.setdefault(id(circuit), Paths(circuit))
-        return {name: work_out(name, check, known, cue) for name, check in checks.items()}
+        return {name: work_out(name, check, known, script) for name, check in checks.items()}
 
-    phases = {stage.name: outcomes(stage.circuit, stage.cue) for stage in stages}
-    last = phases[stages[-1].name] if stages else outcomes(circuit)
+    phases = {each.name: outcomes(each.circuit, each.script) for each in planned}
+    last = phases[planned[-1].name] if planned else outcomes(circuit)
     warnings = [*_findings(phases or {"": last}), *_floors(resolved)]
     if cut_off := unreachable(circuit):
         warnings.append(f"No wire leads from {circuit.directors[0]} to {', '.join(cut_off)}.")

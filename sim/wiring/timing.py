@@ -55,11 +55,11 @@ class Outcome:
         }
 
 
-def work_out(name: str, check: Check, paths: Paths, cue: Any = None) -> Outcome:
-    """`cue` is what the director is handed for the phase in question, if there is one."""
+def work_out(name: str, check: Check, paths: Paths, script: Any = None) -> Outcome:
+    """`script` is what the director is handed for the phase in question, if there is one."""
     outcome = Outcome(name, check.description)
     try:
-        _measure(outcome, check, paths, cue)
+        _measure(outcome, check, paths, script)
         _judge(outcome, check, paths)
     except InputError as error:
         problem = f"{name} cannot be worked out: {error.problem}"
@@ -82,7 +82,7 @@ def unheard(circuit: Circuit) -> list[str]:
     return [name for name, box in circuit.boxes.items() if box.cls.outputs() and name not in heard]
 
 
-def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
+def _measure(outcome: Outcome, check: Check, paths: Paths, script: Any) -> None:
     rule, circuit = check.time, paths.circuit
     outcome.route = paths.route(rule.path)
     if cut := [wire for wire in outcome.route if wire in circuit.silenced]:
@@ -100,7 +100,7 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
 
     count, open_ended = 1, False
     for counted in check.repeats:
-        value = _count(counted, paths, cue)
+        value = _count(counted, paths, script)
         if type(value) is int:
             count *= value
         else:
@@ -117,14 +117,14 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, cue: Any) -> None:
     outcome.latest = None if open_ended else outcome.time + slack
 
 
-def _count(name: str, paths: Paths, cue: Any) -> Any:
+def _count(name: str, paths: Paths, script: Any) -> Any:
     if not name.startswith("phase."):
         return paths.setting(name)
-    if cue is None:
+    if script is None:
         return 1
-    if not hasattr(cue, key := name.removeprefix("phase.")):
+    if not hasattr(script, key := name.removeprefix("phase.")):
         raise InputError(f'it repeats by "{name}", which the phases do not have.')
-    value = getattr(cue, key)
+    value = getattr(script, key)
     return len(value) if isinstance(value, Sized) else value
 
 

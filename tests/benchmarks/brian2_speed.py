@@ -41,7 +41,7 @@ def through_the_engine(sound):
     analysis = simulation.boxes["Analysis"]
     seconds = []
     for _ in range(REPEATS):
-        simulation.cue([Turn(0, 60 * sim.SECOND)])
+        simulation.begin([Turn(0, 60 * sim.SECOND)])
         simulation.run(simulation.now + 5 * sim.MS)  # The Cochlea has filtered the sound by then.
         before = time.perf_counter()
         while simulation.now != simulation.director.ends:

@@ -98,7 +98,7 @@ def ideal(run):
 
 
 def mismatch(run):
-    boxes = run.plan().stages[-1].circuit.boxes
+    boxes = run.plan().phases[-1].circuit.boxes
     return {"ratio": boxes["Kernel-"].settings.gamma / boxes["Kernel+"].settings.gamma}
 
 
@@ -142,7 +142,7 @@ def interference(run):
 def masking(run):
     answers = _answers(run)
     first, second = (answers.predicted == answers.label).astype(float)
-    onset = run.plan().build.cues[0].steps[0].showings[1].at / sim.MS
+    onset = run.plan().build.scripts[0].steps[0].showings[1].at / sim.MS
     return {"first": first, "second": second, "onset": onset}
 
 

@@ -82,7 +82,7 @@ def perceptron(run, epochs=100):
     task, accuracies = plan.build.context.task, {}
     network = MLPClassifier(random_state=plan.parsed.settings.seed)
     names = [name for name, phase in run.summary["phases"].items() if phase["do"] in _SCRIPTED]
-    for name, script in zip(names, plan.build.cues, strict=True):
+    for name, script in zip(names, plan.build.scripts, strict=True):
         for step in (step for step in script.steps if isinstance(step, Rows)):
             x, y = task.x[step.stimuli], task.class_of[step.stimuli]
             if step.purpose == "test":

@@ -89,11 +89,11 @@ class Auditory(sim.Model):
         for kind in TrialHOBS, Matcher:
             the_box(request.circuit, kind)
         corpus = load_corpus(request)
-        cues = [_turns(corpus, name, request) for name in request.phases]
+        scripts = [_turns(corpus, name, request) for name in request.phases]
         sounds = Shelf.of([recording.sound for recording in corpus.recordings])
         given = {the_box(request.circuit, Speaker): {"sounds": sounds}}
         sections = {"data": corpus.stored}
-        return sim.Build(cues, corpus, given, {}, sections, corpus.files, corpus.notes)
+        return sim.Build(scripts, corpus, given, {}, sections, corpus.files, corpus.notes)
 
     def summarise(self, context: Corpus, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         words, rows = context.words, context.rows

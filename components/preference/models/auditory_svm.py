@@ -99,8 +99,8 @@ class AuditorySVM(sim.Model):
         parameters = _defaults(task) | dict(request.parameters)
         built = build(replace(request, phases=phases, parameters=parameters), Sources(task))
         sounds = Shelf.of([recording.sound for recording in corpus.recordings])
-        built.given[the_box(circuit, Speaker)] = {"sounds": sounds}
-        built.given[layer] = {"synapses": synapses}
+        built.initial_states[the_box(circuit, Speaker)] = {"sounds": sounds}
+        built.initial_states[layer] = {"synapses": synapses}
         built.parameters = parameters | built.parameters
         context = Judged(**vars(built.context), corpus=corpus, events=np.array(control))
         return replace(built, context=context)

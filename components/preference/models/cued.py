@@ -93,16 +93,16 @@ class Cued(sim.Model):
                 problem = f"{network} and {reader} differ in it. Set it for both, as model.{key}."
                 raise sim.InputError(problem, f"boxes.{network}.{key}")
         stimuli: list[tuple[list[Volley], int]] = []
-        cues = []
+        scripts = []
         for key, phase in request.phases.values():
             if phase.length < reading.interval:
                 least = sim.format_duration(reading.interval)
                 raise sim.InputError(f"it is under one interval. Give {least}.", f"{key}.for")
             aims = [_aim(cue, phase, layout, f"{key}.stimuli.{cue.name}") for cue in phase.stimuli]
-            cues.append([Turn(len(stimuli), phase.length)] * phase.trials)
+            scripts.append([Turn(len(stimuli), phase.length)] * phase.trials)
             stimuli.append((aims, phase.length))
         given = {the_box(circuit, Stimulator): {"stimuli": stimuli}}
-        return sim.Build(cues, self.named(layout), given)
+        return sim.Build(scripts, self.named(layout), given)
 
     def summarise(self, context: Named, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         by_phase, predictions, lines = {}, [], []

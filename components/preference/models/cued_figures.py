@@ -26,9 +26,9 @@ def _first_trials(run: sim.Run, table: str) -> dict[str, list[dict[str, Any]]]:
 
 def activity(run: sim.Run) -> sim.Figure | None:
     """It opens on the last phase."""
-    stages, cells = {stage.name: stage for stage in run.plan().stages}, []
+    planned, cells = {each.name: each for each in run.plan().phases}, []
     for phase, rows in reversed(_first_trials(run, "activity").items()):
-        circuit, length = stages[phase].circuit, stages[phase].settings.length / sim.MS
+        circuit, length = planned[phase].circuit, planned[phase].settings.length / sim.MS
         interval = circuit.boxes[the_box(circuit, IntervalReader)].settings.interval / sim.MS
         # A cell of no length makes the axis span the trial, however soon the activity dies.
         spans = [(row["label"], row["time"] * 1000, interval, row["share"]) for row in rows]
@@ -49,7 +49,7 @@ def volleys(run: sim.Run) -> sim.Figure | None:
         return None
     points = []
     for phase, rows in _first_trials(run, "volleys").items():
-        if len(next(s for s in run.plan().stages if s.name == phase).settings.stimuli) == 1:
+        if len(next(s for s in run.plan().phases if s.name == phase).settings.stimuli) == 1:
             for step, row in enumerate(sorted(rows, key=lambda row: row["time"])):
                 shape = {"size": row["size"], "spread": row["spread"] * 1000}
                 points.append({"phase": phase, "step": step, "pool": row["label"], **shape})

@@ -86,18 +86,18 @@ class RegularLanguage(sim.Model):
         circuit, language = request.circuit, request.sections.get("language", Language())
         the_box(circuit, TrialHOBS)
         speller, made = the_box(circuit, Speller), Strings(language, [])
-        pace, cues, symbols = circuit.boxes[speller].settings.pace, [], 0
+        pace, scripts, symbols = circuit.boxes[speller].settings.pace, [], 0
         for name, (key, phase) in request.phases.items():
             if isinstance(phase, ExtractPhase):
-                cues.append([Turn(lesson=Lesson("extract"))])
+                scripts.append([Turn(lesson=Lesson("extract"))])
                 continue
             if (symbols := symbols + phase.strings * phase.length) > MOST_SYMBOLS:
                 problem = f"the limit is {MOST_SYMBOLS:,} symbols in a run. Ask for fewer strings."
                 raise sim.InputError(problem, f"{key}.strings")
-            cues.append(_turns(made, phase, pace, sim.stream(request.seed, f"phase.{name}")))
+            scripts.append(_turns(made, phase, pace, sim.stream(request.seed, f"phase.{name}")))
         given: dict[str, dict[str, Any]] = {speller: {"strings": Shelf.of(made.strings)}}
         given[the_box(circuit, RecurrentNetwork)] = {"alphabet": language.symbols}
-        return sim.Build(cues, made, given, sections={"language": language.table()})
+        return sim.Build(scripts, made, given, sections={"language": language.table()})
 
     def summarise(self, context: Strings, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         automaton, machine = context.language.automaton(), None

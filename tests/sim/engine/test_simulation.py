@@ -59,10 +59,10 @@ def circuit(*wires, boxes=()):
     return resolve(sim.Wiring.from_table(table), types).circuit
 
 
-def begun(script, detail, *wires, fragile=()):
-    simulation = Simulation(circuit(*wires), detail=detail, fragile=fragile)
+def begun(script, detail, *wires, mutable_wires=()):
+    simulation = Simulation(circuit(*wires), detail=detail, mutable_wires=mutable_wires)
     simulation.start({})
-    simulation.cue(script)
+    simulation.begin(script)
     return simulation
 
 
@@ -126,7 +126,7 @@ def test_loss_takes_its_share_and_a_lost_level_is_silence(detail):
 
 def test_a_lesion_silences_and_a_restore_redelivers_the_level(detail):
     wire = {"from": "Source.level", "delay": "5ns"}
-    simulation = begun({0: [("level", train(0, 10, 20, 30))]}, detail, wire, fragile=["w0"])
+    simulation = begun({0: [("level", train(0, 10, 20, 30))]}, detail, wire, mutable_wires=["w0"])
     whole = simulation.circuit
     for until, silenced in (12, {"w0"}), (28, set()):
         simulation.run(until)

@@ -20,7 +20,7 @@ PHASES = [
 
 def phases(*changes, listed=PHASES):
     plan = sim.load(scenario(listed, 4), set=dict(map(parse_override, changes))).plan()
-    return {step.name: step.settings.table() for step, _ in plan.steps}
+    return {phase.name: phase.settings.table() for phase in plan.schedule}
 
 
 @pytest.mark.parametrize(

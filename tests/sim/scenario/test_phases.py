@@ -9,8 +9,8 @@ from tests.helpers import SVM_WIRINGS, gaussians, scenario
 IMPRINT, NAP, TEST = {"do": "imprint"}, {"do": "sleep", "cycles": 5}, {"do": "test"}
 
 
-def stages(phases, wiring="cqm", classes=2):
-    return {stage.name: stage for stage in load(phases, wiring, classes).plan().stages}
+def planned(phases, wiring="cqm", classes=2):
+    return {each.name: each for each in load(phases, wiring, classes).plan().phases}
 
 
 def load(phases, wiring="cqm", classes=2, **keys):
@@ -21,7 +21,7 @@ def load(phases, wiring="cqm", classes=2, **keys):
 
 def test_repeats_unroll_under_distinct_names():
     group = {"do": "repeat", "times": 2, "phase": [NAP, TEST | {"name": "morning"}]}
-    assert list(stages([group, NAP])) == ["sleep", "morning", "sleep-2", "morning-2", "sleep-3"]
+    assert list(planned([group, NAP])) == ["sleep", "morning", "sleep-2", "morning-2", "sleep-3"]
 
 
 def test_nested_repeats_past_the_limit_are_refused():
@@ -45,8 +45,8 @@ def test_an_expectation_is_of_the_last_repetition(named, meant):
 def test_set_derives_the_offsets_again():
     slower = {"do": "set", "values": {"wires": {"M4": {"delay": "6ms"}}, "model.rate": 0.1}}
     before, after = (
-        stage.circuit.boxes["OM"].settings
-        for stage in stages([NAP, slower, NAP], "thalamus").values()
+        each.circuit.boxes["OM"].settings
+        for each in planned([NAP, slower, NAP], "thalamus").values()
     )
     assert (before.eligibility, before.rate) == (14 * sim.MS, 0.2)
     assert (after.eligibility, after.rate) == (18 * sim.MS, 0.1)
@@ -71,18 +71,18 @@ def test_a_bad_set_is_refused_before_the_run(values, message):
 def test_restore_revives_what_it_names_or_else_all():
     lesion = {"do": "lesion", "box": "Bias", "wire": ["sensed"]}
     phases = [lesion, NAP, {"do": "restore", "box": "Bias"}, NAP, {"do": "restore"}, NAP]
-    silenced = [set(stage.circuit.silenced) for stage in stages(phases).values()]
+    silenced = [set(each.circuit.silenced) for each in planned(phases).values()]
     assert silenced == [{"ch", "cf", "sensed"}, {"sensed"}, set()]
 
 
 def test_a_region_is_all_its_boxes():
-    circuit = stages([{"do": "lesion", "region": "TRN"}, NAP], "thalamus")["sleep"].circuit
+    circuit = planned([{"do": "lesion", "region": "TRN"}, NAP], "thalamus")["sleep"].circuit
     assert circuit.silenced == {"D2", "D4", "M1", "M4", "rhythm", "mode-Rhythm"}
 
 
 def test_a_name_reaches_its_whole_bank():
     changes = [{"do": "lesion", "wire": "M3"}, {"do": "set", "values": {"boxes.OM.dwell": "5ms"}}]
-    circuit = stages([*changes, NAP], "thalamus", classes=3)["sleep"].circuit
+    circuit = planned([*changes, NAP], "thalamus", classes=3)["sleep"].circuit
     assert circuit.silenced == {"M3[0]", "M3[1]", "M3[2]"}
     assert [circuit.boxes[f"OM[{n}]"].settings.dwell for n in range(3)] == [5 * sim.MS] * 3
 

@@ -199,6 +199,6 @@ def test_anything_anywhere_is_read_or_refused_with_a_file(key, value, outside):
             value = {step: value}
         table, changes = table | {key[0]: value}, {}
     try:
-        assert sim.load(table, set=changes).plan().stages
+        assert sim.load(table, set=changes).plan().phases
     except sim.InputError as error:
         assert error.file
