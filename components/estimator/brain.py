@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from components.recognition import birth, tuning
+from components.recognition import machine, tuning
 from components.recognition.judge import stores
 from components.recognition.task import Task
 from components.svm.patterns import Pairing
@@ -28,7 +28,7 @@ class Brain:
     """It never changes: each simulation starts from a copy, and learning gives a new one."""
 
     circuit: sim.Circuit
-    kept: birth.Given
+    kept: machine.States
     classes: int
     labels: sim.Ints
     """The class of each row that it has met."""
@@ -40,7 +40,7 @@ class Brain:
     def born(cls, wiring: sim.Wiring, model: Mapping[str, Any], task: Task, seed: int) -> "Brain":
         """An empty machine, with ν, γ and the senses fitted to a task."""
         model = {key: value for key, value in model.items() if (key, value) != ("nu", None)}
-        biased = birth.is_biased(sim.circuit_of(wiring, model))
+        biased = machine.is_biased(sim.circuit_of(wiring, model))
         usual = {"replay": "queued", "surprise": "margin"}
         if not biased:
             usual |= {"order": "tour", "bursts": "confident"}
@@ -51,8 +51,8 @@ class Brain:
         else:
             kernel = tuning.kernel_of(sim.circuit_of(wiring, parameters), parameters)
             parameters["nu"] = tuning.choose_nu(task, kernel, biased)
-        circuit = birth.grow(wiring, lambda more: sim.circuit_of(wiring, more), parameters, task)
-        kept = birth.learnt(birth.newborn(task, circuit, parameters), circuit)
+        circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), parameters, task)
+        kept = machine.learnt(machine.initial_states(task, circuit, parameters), circuit)
         return cls(circuit, kept, len(task.classes), np.zeros(0, np.int64), seed)
 
     @property
@@ -77,7 +77,9 @@ class Brain:
 
     def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
         """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
-        given = birth.reborn(birth.world(x, np.full(len(x), -1), self.circuit), self.kept)
+        given = machine.inherit_states(
+            machine.world(x, np.full(len(x), -1), self.circuit), self.kept
+        )
         script = Script([Rows("test", np.arange(len(x))), Rest()], self.pairings)
         records = sim.simulate(self.circuit, given, [script], self.seed).records
         chosen = np.full(len(x), -1)
@@ -95,7 +97,7 @@ class Brain:
         if night is not None:
             return replace(self._slept(Rest("deep", night)) if night else self, settled=True)
         stint = self.circuit.boxes[self.circuit.directors[0]].settings.stint
-        biased = birth.is_biased(self.circuit)
+        biased = machine.is_biased(self.circuit)
         patterns = 2 * len(self.stored) // self.classes
         dreams = stint * max(1, -(-patterns * _DREAMS[biased] // (2 * stint)))
         brain = self._slept(Rest("deep", cycles=dreams * len(self.pairings)))
@@ -124,8 +126,8 @@ class Brain:
         before, labels = len(self.labels), np.concatenate([self.labels, labels])
         stimuli = np.zeros((len(labels), x.shape[1]))  # Untouched zeros cost no time or memory.
         stimuli[before:] = x
-        world = birth.world(stimuli, labels, self.circuit)
+        world = machine.world(stimuli, labels, self.circuit)
         script = Script([*steps, Rest()], self.pairings)
-        given = birth.reborn(world, self.kept)
+        given = machine.inherit_states(world, self.kept)
         states = sim.simulate(self.circuit, given, [script], self.seed + before).states
-        return replace(self, kept=birth.learnt(states, self.circuit), labels=labels)
+        return replace(self, kept=machine.learnt(states, self.circuit), labels=labels)

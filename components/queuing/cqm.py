@@ -4,10 +4,10 @@ from pydantic import Field
 
 import sim
 from components.queuing.switch import ReplaySettings
-from components.recognition.memory import Memory
 from components.svm.endurance import queue
 from components.svm.weights import CREDIT, Weights
 from components.world import signals
+from components.world.memory import Memory
 from components.world.signals import Mode, Programme, mode_of
 
 _HALVING = {"random": 1200, "queued": 3000}

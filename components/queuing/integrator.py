@@ -6,9 +6,9 @@ from pydantic import Field
 
 import sim
 from components.queuing.sides import side
-from components.recognition.summation import Summation
 from components.world import signals
 from components.world.signals import Mode
+from components.world.summation import Summation
 
 
 class Integrator(sim.Box):

@@ -6,11 +6,11 @@ import networkx as nx
 
 import sim
 from components.queuing.cqm import CQM
-from components.recognition.memory import Memory
 from components.svm.patterns import Pairing
 from components.thalamus.rm import RM
 from components.world import signals
 from components.world.hobs import HOBS
+from components.world.memory import Memory
 from components.world.sensors import Sensors
 
 Renaming = dict[str, str]

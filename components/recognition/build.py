@@ -6,9 +6,9 @@ from typing import Any
 
 import sim
 from components.queuing.bias import Bias
-from components.recognition import birth, tuning
-from components.recognition.cues import write_script
+from components.recognition import machine, tuning
 from components.recognition.judge import holdings
+from components.recognition.scripts import write_script
 from components.recognition.sources import Sources
 from components.recognition.task import Task
 from components.svm.capacity import nu_of
@@ -33,7 +33,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
     if len(task.train) > MOST_PATTERNS:
         problem = f"it has {len(task.train):,} training rows, and the limit is {MOST_PATTERNS:,}."
         raise sim.InputError(f"{problem} Train on a sample, with data.rows.", "data.train")
-    biased = birth.is_biased(request.circuit)
+    biased = machine.is_biased(request.circuit)
     parameters = _parameters(request, sources, biased)
     for key, nu in request.changes.items():
         if key.endswith(".model.nu") and _is_nu(nu):
@@ -42,13 +42,13 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         write_script(phase, key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
     ]
-    circuit = birth.grow(request.wiring, request.resolve, parameters, task)
-    given = birth.newborn(task, circuit, parameters)
+    circuit = machine.grow(request.wiring, request.resolve, parameters, task)
+    given = machine.initial_states(task, circuit, parameters)
     if sources.typed is not None:
         nu = nu_of(parameters["nu"], (0, 1))
         request.sections["memory"].implant(sources.typed, task, nu, circuit, given)
     elif sources.parent:
-        given = sources.parent.bequeath(circuit, parameters, given)
+        given = sources.parent.inherit_states(circuit, parameters, given)
     task.notes += _without_effect(request, circuit)
     context = Context(task, parameters, biased, holdings(given))
     return sim.Build(scripts, context, given, parameters, task.sections, task.files, task.notes)
@@ -77,8 +77,8 @@ def _is_nu(value: Any) -> bool:
 
 def _without_effect(request: sim.Request, circuit: sim.Circuit) -> Iterator[str]:
     memory = request.sections.get("memory")
-    if memory and memory.bias and not birth.boxes_of(circuit, Bias):
+    if memory and memory.bias and not machine.boxes_of(circuit, Bias):
         yield "memory.bias has no effect: the wiring has no Bias."
     stages = [getattr(phase, "stage", "") for _, phase in request.phases.values()]
-    if "rem" in stages and not birth.boxes_of(circuit, Rhythm):
+    if "rem" in stages and not machine.boxes_of(circuit, Rhythm):
         yield 'stage = "rem" has no effect: the wiring has no sleep rhythm, and dreams every cycle.'

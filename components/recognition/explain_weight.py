@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import sim
-from components.recognition.memory import Memory
 from components.recognition.task import Task
 from components.svm.patterns import Pairing, Patterns
 from components.svm.weights import ACTIVATION
 from components.thalamus.om import OM
+from components.world.memory import Memory
 
 _LEAD = 10 * sim.SECOND
 """Feedback from before the window can still be learnt from within it."""

@@ -9,13 +9,13 @@ import numpy as np
 import sim
 from components.recognition import judge
 from components.recognition.answers import accuracy, answers, scored
-from components.recognition.birth import boxes_of
 from components.recognition.build import Context
-from components.recognition.memory import Memory
+from components.recognition.machine import boxes_of
 from components.recognition.tuning import kernel_of
 from components.svm.capacity import feasible_nu, nu_of
 from components.svm.exact import Problem, Solution
 from components.svm.patterns import Pairing
+from components.world.memory import Memory
 
 OF_DECISIONS = {
     "accuracy": "The share of labelled stimuli decided rightly. No decision counts as wrong.",

@@ -7,9 +7,9 @@ from typing import Any
 
 import sim
 from components import data
-from components.recognition.innate import MemorySection
-from components.recognition.parent import Parent
+from components.recognition.memory_section import MemorySection
 from components.recognition.task import Task
+from components.recognition.warm_start import WarmStart
 
 SECTIONS: dict[str, type[sim.Settings]] = {"data": data.Data, "memory": MemorySection}
 
@@ -19,7 +19,7 @@ class Sources:
     task: Task
     typed: sim.Ints | None = None
     """The ids of patterns that were typed in."""
-    parent: Parent | None = None
+    parent: WarmStart | None = None
 
 
 def gather(
@@ -35,11 +35,11 @@ def gather(
     if memory.parent is None:
         task = task or Task.blank(len(memory.patterns[0].x))
         return Sources(task, memory.enter(task))
-    parent = Parent.open(folder("memory.from") / memory.parent)
-    return Sources(parent.hand_down(_task_of(parent), task), parent=parent)
+    parent = WarmStart.open(folder("memory.from") / memory.parent)
+    return Sources(parent.inherit_task(_task_of(parent), task), parent=parent)
 
 
-def _task_of(parent: Parent) -> Task:
+def _task_of(parent: WarmStart) -> Task:
     """The task of a finished run, read again from its own folder."""
     stored = parent.scenario
     sections = {k: kind.parse(stored[k], k) for k, kind in SECTIONS.items() if k in stored}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import sim
-from components.recognition import advice, overview
+from components.recognition import diagnosis, overview
 from components.recognition.answers import learning_curve, predictions
 from components.recognition.build import Context
 from components.recognition.judge import Judge, holdings
@@ -50,7 +50,7 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
         by_phase,
         {name: dict(columns) for name, columns in tables.items()},
         overview.overviews(overall, by_phase, tables["predictions"], phases, context.biased),
-        [*warnings, *advice.warnings(found, overall, by_phase, phases)],
+        [*warnings, *diagnosis.warnings(found, overall, by_phase, phases)],
     )
 
 

@@ -4,10 +4,10 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.recognition.summation import Summation
 from components.svm.kernels import KernelRows, KernelSettings
 from components.world import signals
 from components.world.signals import Percept, Reading
+from components.world.summation import Summation
 
 
 class CL(sim.Box):

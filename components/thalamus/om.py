@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.recognition.memory import Memory
 from components.svm.weights import ALPHA, CREDIT, Weights
 from components.thalamus.tour import Tour
 from components.world import signals
+from components.world.memory import Memory
 from components.world.signals import Programme, mode_of
 
 _VISITS = 30

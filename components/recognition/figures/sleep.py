@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from components.recognition.figures_shared import as_stored, class_colour
+from components.recognition.figures.shared import as_stored, class_colour
 from components.recognition.task import Task
 from components.recognition.tuning import kernel_of
 from components.svm.kernels import KernelSettings

@@ -8,7 +8,7 @@ import numpy as np
 
 import sim
 from components.queuing.integrator import Integrator
-from components.recognition.figures_shared import as_stored
+from components.recognition.figures.shared import as_stored
 from components.recognition.task import Task
 from components.thalamus.cl import CL
 from components.thalamus.rm import RM

@@ -9,16 +9,16 @@ import sim
 from components.queuing.bias import Bias
 from components.queuing.cqm import CQM
 from components.recognition import banks, tuning
-from components.recognition.memory import Memory
 from components.recognition.task import Task
 from components.svm.store import Store
 from components.thalamus.cells import Span
 from components.thalamus.hobs import BurstingHOBS
 from components.thalamus.rm import RM
 from components.world.hobs import HOBS
+from components.world.memory import Memory
 from components.world.sensors import Sensors
 
-Given = dict[str, dict[str, Any]]
+States = dict[str, dict[str, Any]]
 """Attributes, by box."""
 
 _LEARNT: dict[type[sim.Box], tuple[str, ...]] = {
@@ -54,7 +54,7 @@ def grow(
     return resolve(parameters)
 
 
-def newborn(task: Task, circuit: sim.Circuit, parameters: Mapping[str, Any]) -> Given:
+def initial_states(task: Task, circuit: sim.Circuit, parameters: Mapping[str, Any]) -> States:
     """A machine that has learnt nothing. Its senses and its learning rate suit the task."""
     given = world(task.x, task.class_of, circuit)
     biased, kernel = is_biased(circuit), tuning.kernel_of(circuit, parameters)
@@ -75,9 +75,9 @@ def newborn(task: Task, circuit: sim.Circuit, parameters: Mapping[str, Any]) -> 
     return given
 
 
-def world(x: sim.Floats, labels: sim.Ints, circuit: sim.Circuit) -> Given:
+def world(x: sim.Floats, labels: sim.Ints, circuit: sim.Circuit) -> States:
     """The stimuli that the Sensors can show, and the class that HOBS is taught for each."""
-    given: Given = {name: {} for name in circuit.boxes}
+    given: States = {name: {} for name in circuit.boxes}
     for name in boxes_of(circuit, Sensors):
         given[name]["stimuli"] = sim.frozen(x)
     for name in boxes_of(circuit, HOBS):
@@ -87,9 +87,9 @@ def world(x: sim.Floats, labels: sim.Ints, circuit: sim.Circuit) -> Given:
     return given
 
 
-def learnt(states: Mapping[str, Mapping[str, Any]], circuit: sim.Circuit) -> Given:
+def learnt(states: Mapping[str, Mapping[str, Any]], circuit: sim.Circuit) -> States:
     """What a machine takes into another life, out of all the attributes of its boxes."""
-    kept: Given = {name: {} for name in circuit.boxes}
+    kept: States = {name: {} for name in circuit.boxes}
     for kind, keys in _LEARNT.items():
         for name in boxes_of(circuit, kind):
             state = states.get(name, {})
@@ -97,7 +97,7 @@ def learnt(states: Mapping[str, Mapping[str, Any]], circuit: sim.Circuit) -> Giv
     return kept
 
 
-def reborn(given: Given, kept: Given) -> Given:
+def inherit_states(given: States, kept: States) -> States:
     """A machine with what another had learnt. The stimuli of both lives share their ids."""
     merged = {name: attributes | kept[name] for name, attributes in given.items()}
     for name, attributes in given.items():

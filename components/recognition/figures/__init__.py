@@ -5,10 +5,9 @@ from contextlib import suppress
 from functools import cache, partial
 
 import sim
-from components.recognition import figures_answers as answers
-from components.recognition import figures_sleep as sleep
-from components.recognition.figures_boundary import boundary
-from components.recognition.figures_ramp import ramp
+from components.recognition.figures import answers, sleep
+from components.recognition.figures.boundary import boundary
+from components.recognition.figures.ramp import ramp
 from components.world.signals import PATTERN
 
 _COLOURS = {

@@ -12,23 +12,23 @@ import numpy as np
 
 import sim
 from components.queuing.bias import Bias
-from components.recognition import birth
+from components.recognition import machine
 from components.recognition.judge import stores
-from components.recognition.memory import Memory
 from components.recognition.task import Split, Task
 from components.svm.kernels import KernelSettings
+from components.world.memory import Memory
 
 _KEY = "memory.from"
 
 
 @dataclass(frozen=True)
-class Parent:
+class WarmStart:
     run: sim.Run
     files: dict[str, Path]
     scenario: dict[str, Any]
 
     @classmethod
-    def open(cls, path: Path) -> Parent:
+    def open(cls, path: Path) -> WarmStart:
         try:
             run = sim.open_run(path)
             files = run.essentials()
@@ -56,17 +56,17 @@ class Parent:
                     model[name] = value
         return model
 
-    def bequeath(
-        self, circuit: sim.Circuit, parameters: dict[str, Any], given: birth.Given
-    ) -> birth.Given:
+    def inherit_states(
+        self, circuit: sim.Circuit, parameters: dict[str, Any], given: machine.States
+    ) -> machine.States:
         """Give each box what its namesake had learnt."""
-        states, memories = self.run.states(), birth.boxes_of(circuit, Memory)
-        for name in *memories, *birth.boxes_of(circuit, Bias):
+        states, memories = self.run.states(), machine.boxes_of(circuit, Memory)
+        for name in *memories, *machine.boxes_of(circuit, Bias):
             if name not in states:
                 wiring = self.scenario["wiring"]["name"]
                 problem = f"that run has no box {name} to take over. Use a wiring with the"
                 raise sim.InputError(f'{problem} memories of "{wiring}".', _KEY)
-        kept, model = birth.learnt(states, circuit), self.model
+        kept, model = machine.learnt(states, circuit), self.model
         if any(parameters.get(key) != model.get(key) for key in KernelSettings.names()):
             # Under another kernel the next night starts afresh, at a rate that suits it.
             for name in memories:
@@ -74,9 +74,9 @@ class Parent:
             for store in stores(kept):
                 for weights in store.weights.values():
                     weights.stale = True
-        return birth.reborn(given, kept)
+        return machine.inherit_states(given, kept)
 
-    def hand_down(self, task: Task, new: Task | None) -> Task:
+    def inherit_task(self, task: Task, new: Task | None) -> Task:
         """Its task keeps its ids, its classes and its scale. New data is added to it."""
         task.files = {f"parent/{name}": path for name, path in self.files.items()}
         task.sections = {"memory": {"from": "parent"}}

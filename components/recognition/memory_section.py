@@ -9,12 +9,12 @@ from pydantic import Field, field_validator, model_validator
 
 import sim
 from components.queuing.bias import Bias
-from components.recognition.birth import Given, boxes_of
-from components.recognition.memory import Memory
+from components.recognition.machine import States, boxes_of
 from components.recognition.task import Task
 from components.svm.bias import Dreams
 from components.svm.capacity import nu_of
 from components.world.hobs import HOBS
+from components.world.memory import Memory
 
 
 class TypedPattern(sim.Settings):
@@ -90,7 +90,7 @@ class MemorySection(sim.Settings):
         return nu
 
     def implant(
-        self, ids: sim.Ints, task: Task, nu: float, circuit: sim.Circuit, given: Given
+        self, ids: sim.Ints, task: Task, nu: float, circuit: sim.Circuit, given: States
     ) -> None:
         """Put the typed patterns into the boxes that keep them."""
         classes = task.class_of[ids]

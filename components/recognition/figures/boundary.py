@@ -7,7 +7,7 @@ import numpy as np
 
 import sim
 from components.recognition import judge
-from components.recognition.figures_shared import class_colour
+from components.recognition.figures.shared import class_colour
 from components.recognition.task import Task
 from components.recognition.tuning import kernel_of
 from components.svm.exact import Solution
