@@ -42,6 +42,18 @@ class KernelSettings(sim.Settings):
             products = float(self.gamma) * products + self.coef0
             return products**self.degree if self.kernel == "poly" else np.tanh(products)
 
+    def is_indefinite(self, x: sim.Floats) -> bool:
+        """Whether K on these rows is so far from positive definite that α'Qα has no one minimum.
+
+        An offset is taken out first: it would hide the rest, and a bias cancels it.
+        """
+        if self.kernel in ("linear", "rbf") or (self.kernel == "poly" and self.coef0 >= 0):
+            return False
+        gram = self.gram(*[x[:: -(-len(x) // 400)]] * 2)
+        gram -= gram.mean(axis=0)
+        spectrum = np.linalg.eigvalsh(gram - gram.mean(axis=1)[:, None])
+        return bool(spectrum[0] <= -1e-2 * spectrum[-1])
+
     def parameters(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in KernelSettings.model_fields}
 

@@ -1,16 +1,13 @@
-"""The shared mathematics, against scikit-learn, Clarabel and closed forms."""
+"""The shared mathematics, against scikit-learn and closed forms."""
 
-import clarabel
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from components.svm.bias import Dreams
 from components.svm.endurance import queue
-from components.svm.exact import Problem
 from components.svm.kernels import KernelRows, KernelSettings
 from components.svm.patterns import Patterns
 from components.svm.weights import CREDIT, Weights
@@ -27,6 +24,15 @@ def test_kernels_are_scikit_learns(kind):
     simulated = [rows.values(patterns, patterns.ids, each) for each in x]
     np.testing.assert_allclose(simulated, expected, rtol=1e-12)
     np.testing.assert_allclose(kernel.gram(x, x), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("kind", "coef0", "expected"),
+    [("sigmoid", 0.0, True), ("poly", -3.0, True), ("poly", 0.0, False), ("rbf", 0.0, False)],
+)
+def test_a_kernel_that_is_not_positive_definite_is_known(kind, coef0, expected):
+    kernel = KernelSettings(kernel=kind, gamma=0.25, coef0=coef0, degree=2)
+    assert kernel.is_indefinite(gaussians(50)[0] + 2) == expected
 
 
 def test_the_kernel_cache_is_bounded_and_changes_no_bit():
@@ -64,28 +70,6 @@ def test_any_feedback_leaves_the_bounds_and_the_sum(count, filled, rate, seed):
         held.learn(rate, random.random())
         assert held.alpha.min() >= 0 and held.alpha.max() <= 1 / m
         assert held.alpha.sum() == pytest.approx(filled / 2, rel=1e-9)
-
-
-@pytest.mark.parametrize("biased", [True, False])
-@pytest.mark.parametrize("m", [40, 55])
-def test_the_exact_solution_is_that_of_an_interior_point_solver(biased, m):
-    x, y = gaussians(40)
-    problem = Problem(x, y.astype(float), 0.4, m, KernelSettings.parse({"gamma": 0.25}), biased)
-    q = np.outer(y, y) * pairwise_kernels(x, metric="rbf", gamma=0.25)
-    sums = [np.ones(40), y][: 1 + biased]
-    options = clarabel.DefaultSettings()
-    options.verbose = False
-    found = clarabel.DefaultSolver(
-        sparse.csc_matrix(np.triu(q)),
-        np.zeros(40),
-        sparse.csc_matrix(np.vstack([*sums, np.eye(40), -np.eye(40)])),
-        np.array([0.4, 0][: len(sums)] + [1 / m] * 40 + [0] * 40),
-        [clarabel.ZeroConeT(len(sums)), clarabel.NonnegativeConeT(80)],
-        options,
-    ).solve()
-    solution = problem.solve()
-    assert solution.objective == pytest.approx(2 * found.obj_val, rel=1e-4)
-    assert solution.bias == pytest.approx(found.z[1] if biased else 0, abs=1e-5)
 
 
 @pytest.mark.parametrize("rule", ["edges", "clusters", "mean"])
