@@ -118,7 +118,8 @@ class Problem:
         count, sums = len(gram), [np.ones(len(gram)), self.y][: 1 + self.biased]
         q = gram * np.outer(self.y, self.y) if self.biased else gram
         options = clarabel.DefaultSettings()
-        options.verbose, options.max_threads = False, 1
+        options.verbose = options.equilibrate_enable = False
+        options.max_threads = 1
         options.tol_gap_abs = options.tol_gap_rel = options.tol_feas = 1e-12
         found = clarabel.DefaultSolver(
             sparse.csc_matrix(np.triu(q)),

@@ -15,7 +15,7 @@ from components.svm.kernels import KernelSettings
 from tests.helpers import gaussians
 
 X, Y = gaussians(40)
-Y = Y.astype(float)
+X, Y = X * [1, -1, 1, -1], Y.astype(float)  # An offset then leaves a margin without a bias too.
 LINEAR, RBF = KernelSettings(kernel="linear", gamma=1.0), KernelSettings(gamma=0.25)
 
 
