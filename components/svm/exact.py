@@ -161,7 +161,7 @@ class Solution:
     alpha: sim.Floats
     bias: float
     objective: float
-    slack: float
+    slack: float = np.inf
     """The optimum lies no further below the objective than this."""
 
     def f(self, inputs: sim.Floats) -> sim.Floats:
