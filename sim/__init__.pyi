@@ -61,6 +61,7 @@ from .scenario.model import Package as Package
 from .scenario.model import Phase as Phase
 from .scenario.model import PhaseOutcome as PhaseOutcome
 from .scenario.model import Request as Request
+from .scenario.model import Stored as Stored
 from .scenario.model import Summary as Summary
 from .scenario.timing_report import TimingReport as TimingReport
 from .settings import Settings as Settings

@@ -21,7 +21,7 @@ def resume(
     """
     run = open_run(path, plugins=plugins)
     with run.folder.writing():
-        finish(run.folder, run.catalogue, progress)
+        finish(run.folder, progress)
         if report:
             run.try_report()
     return run

@@ -27,8 +27,8 @@ from sim.trace.events import arrow_text, no_events
 class Run:
     """Gives a run's summary, tables, figures and trace."""
 
-    def __init__(self, folder: RunFolder, catalogue: Catalogue, plan: Plan | None = None) -> None:
-        self.folder, self.catalogue, self._plan = folder, catalogue, plan
+    def __init__(self, folder: RunFolder, plan: Plan | None = None) -> None:
+        self.folder, self._plan = folder, plan
         self.window: tuple[int, int] | None = None
         """The times, if any were chosen, whose single events the figures show."""
 
@@ -87,12 +87,12 @@ class Run:
     @property
     def trace(self) -> Trace:
         """The run's events, stored or replayed."""
-        return Trace(self.folder, self.catalogue)
+        return Trace(self.folder)
 
     def plan(self) -> Plan:
         """What was run, rebuilt from the folder. `plan().build.context` is the model's context."""
         if self._plan is None:
-            self._plan = self.folder.plan(self.catalogue)
+            self._plan = self.folder.plan()
         return self._plan
 
     @cached_property
@@ -123,7 +123,7 @@ class Run:
         if window.until - window.since > excerpt.LONGEST:
             problem = f"a figure shows at most {format_duration(excerpt.LONGEST)}."
             raise InputError(f"{problem} Narrow the window.", "to")
-        run = Run(self.folder, self.catalogue, self.plan())
+        run = Run(self.folder, self.plan())
         run.window = window.since, window.until
         run.excerpts  # noqa: B018 (a replay that fails must fail here, not in one figure)
         return run
@@ -185,4 +185,4 @@ class Run:
 
 def open_run(path: str | Path, *, plugins: Iterable[str | Path] = ()) -> Run:
     """The run in a folder. Replaying a run that used plugins needs them again."""
-    return Run(RunFolder.open(Path(path)), Catalogue.gather(plugins))
+    return Run(RunFolder.open(Path(path), Catalogue.gather(plugins)))

@@ -64,7 +64,7 @@ class Scenario:
         if report:
             library.fetch()
         execute(plan, folder, progress)
-        run = Run(folder, plan.parsed.catalogue, plan)
+        run = Run(folder, plan)
         if report:
             run.try_report()
         return run

@@ -12,7 +12,6 @@ from sim.inspection.past import Explanation, Past, Question
 from sim.inspection.window import Time, Window, moment
 from sim.running.folder import RunFolder
 from sim.running.history import History
-from sim.scenario.catalogue import Catalogue
 from sim.trace.events import no_events
 
 MOST_ROWS = 20_000_000
@@ -21,8 +20,8 @@ MOST_ROWS = 20_000_000
 class Trace:
     """Times are text such as "5h1s", or nanoseconds, and count from the start of the run."""
 
-    def __init__(self, folder: RunFolder, catalogue: Catalogue) -> None:
-        self.history = History(folder, catalogue)
+    def __init__(self, folder: RunFolder) -> None:
+        self.history = History(folder)
 
     def stored(self) -> Any:
         """The events that the run stored, as an Arrow table."""
@@ -122,7 +121,7 @@ class Trace:
         return min(time, self.history.position.now - 1)
 
     def _ask(self, question: Question, past: Past) -> Explanation:
-        plan = self.history.folder.plan(self.history.catalogue)
+        plan = self.history.folder.plan()
         return plan.parsed.model.explain(plan.build.context, question, past)
 
 

@@ -1,6 +1,7 @@
 """State as plain data: a JSON tree and the arrays that it names. Never a pickle."""
 
 import dataclasses
+import difflib
 import hashlib
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -93,6 +94,13 @@ def decode(tree: Any, array: Callable[[str], NDArray[Any]]) -> Any:
         case "dict":
             return dict(decode(content, array))
     name, fields = content
-    if name not in _CLASSES:
+    cls = _CLASSES.get(name) or _moved(name)
+    return cls(**{key: decode(item, array) for key, item in fields.items()})
+
+
+def _moved(name: str) -> type:
+    """The class of this name in another module: the nearest, if there are several."""
+    namesakes = [known for known in _CLASSES if known.split(".")[-1] == name.split(".")[-1]]
+    if not namesakes or name.startswith("neurosvm_plugin_"):
         raise NeurosvmError(f"the stored state needs {name}. Load the plugin that defines it.")
-    return _CLASSES[name](**{key: decode(item, array) for key, item in fields.items()})
+    return _CLASSES[difflib.get_close_matches(name, namesakes, n=1, cutoff=0)[0]]

@@ -5,7 +5,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -15,13 +15,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.box import Box
 from sim.engine.circuit import Circuit
 from sim.engine.plain import Encoder, decode
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
 from sim.files import write_atomically
+from sim.running import migration
 from sim.running.fingerprint import as_json, chain, snapshot
+from sim.running.manifest import FORMAT, read_manifest
+from sim.scenario.catalogue import Catalogue
+from sim.scenario.model import Model
 from sim.trace.coverage import TraceCoverage
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
@@ -59,11 +62,12 @@ class CheckpointWriter:
         circuit = simulation.circuit
         parts |= {"position": vars(position), "receipt": vars(receipt)}
         parts["setup"] = {
+            "format": FORMAT,
             "wiring": circuit.table(),
             "silenced": sorted(circuit.silenced),
             "seed": simulation.seed,
             "detail": simulation.detail,
-            "fragile": sorted(simulation.mutable_wires),
+            "mutable_wires": sorted(simulation.mutable_wires),
         }
         stored = io.BytesIO()
         with zipfile.ZipFile(stored, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -80,8 +84,14 @@ class CheckpointWriter:
 class Checkpoint:
     """One stored checkpoint. Each part is read when it is asked for."""
 
-    def __init__(self, folder: Path, number: int) -> None:
+    def __init__(self, folder: Path, number: int, catalogue: Catalogue) -> None:
         self.path, self.number = folder / f"{number:06}.zip", number
+        self._catalogue = catalogue
+
+    @cached_property
+    def outdated(self) -> bool:
+        """Whether it is of an earlier format, and so is migrated as it is read."""
+        return bool(self._json("setup").get("format", 1) < FORMAT)
 
     @cached_property
     def position(self) -> Position:
@@ -100,7 +110,14 @@ class Checkpoint:
 
     def states(self) -> dict[str, Any]:
         """The attributes of each box."""
-        return self._decode(self.part("states"))
+        # Looking a box type up imports the classes of its state.
+        boxes = self.part("setup")["wiring"]["boxes"].values()
+        known = [self._catalogue.boxes.get(box["type"]) for box in boxes]
+        states = self._decode(self.part("states"))
+        if self.outdated and all(known):
+            first = migration.first_states(self.circuit)
+            return {name: first[name] | state for name, state in states.items()}
+        return states
 
     def files(self) -> list[Path]:
         """Its own file, and those of the large arrays that it shares with other checkpoints."""
@@ -117,16 +134,19 @@ class Checkpoint:
             for path in self.files():
                 path.stat()
 
-    def circuit(self, types: Mapping[str, type[Box]]) -> Circuit:
+    @cached_property
+    def circuit(self) -> Circuit:
         """The circuit that is in force from here on."""
-        setup = self.part("setup")
+        setup, types = self.part("setup"), self._catalogue.boxes
         circuit = resolve(Wiring.from_table(setup["wiring"] | {"model": ""}), types).circuit
         return replace(circuit, silenced=frozenset(setup["silenced"]))
 
-    def restore(self, types: Mapping[str, type[Box]]) -> Simulation:
+    def restore(self) -> Simulation:
         """The simulation as it was, from this file alone: no data or scenario is read."""
-        setup, circuit, now = self.part("setup"), self.circuit(types), self.position.now
-        simulation = Simulation(circuit, setup["seed"], setup["detail"], setup["fragile"], now)
+        setup, circuit, now = self.part("setup"), self.circuit, self.position.now
+        simulation = Simulation(
+            circuit, setup["seed"], setup["detail"], setup["mutable_wires"], now
+        )
         engine = self._decode({"engine": self.part("engine")})["engine"]
         engine |= {"streams": self.part("streams"), "wires": self._decode(self.part("wires"))}
         simulation.load(engine | {"states": self.states()})
@@ -143,6 +163,16 @@ class Checkpoint:
 
     def part(self, name: str) -> Any:
         """One of the JSON documents in the checkpoint, undecoded."""
+        if name in migration.PARTS and self.outdated:
+            return self._migrated[name]
+        return self._json(name)
+
+    @cached_property
+    def _migrated(self) -> dict[str, Any]:
+        family = self._catalogue.models.get(read_manifest(self.path.parents[1])["model"], Model)
+        return migration.migrate({name: self._json(name) for name in migration.PARTS}, family())
+
+    def _json(self, name: str) -> Any:
         with self._reading():
             return json.loads(self._read(f"{name}.json"))
 

@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import tomllib
 import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,9 +17,10 @@ from sim.errors import InputError, suggest
 from sim.files import write_atomically, write_json
 from sim.running.checkpoint import Checkpoint
 from sim.running.lock import LOCK, acquire
-from sim.running.manifest import describe, digest, read_manifest
+from sim.running.manifest import FORMAT, describe, digest, read_manifest
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.freeze import freeze
+from sim.scenario.model import Model, Stored
 from sim.scenario.plan import Plan, prepare
 from sim.scenario.reading import read_scenario
 
@@ -29,6 +31,7 @@ EXPORTED = {"perfetto": "events.pftrace", "nwb": "spikes.nwb"}
 @dataclass(eq=False)
 class RunFolder:
     path: Path
+    catalogue: Catalogue = field(default_factory=Catalogue)
     _lock: Any = field(default=None, init=False, repr=False)
 
     @classmethod
@@ -40,7 +43,7 @@ class RunFolder:
         scenario = tomli_w.dumps(freeze(plan)).encode()
         manifest = describe(plan, scenario, inputs)
         inputs["scenario.toml"] = scenario
-        folder = cls(path)
+        folder = cls(path, plan.parsed.catalogue)
         folder.check_free(overwrite)
         if path.exists():
             folder._lock = acquire(path)
@@ -60,10 +63,10 @@ class RunFolder:
         return folder
 
     @classmethod
-    def open(cls, path: Path) -> "RunFolder":
+    def open(cls, path: Path, catalogue: Catalogue) -> "RunFolder":
         """A folder that is a run's, in a format that this version reads."""
         read_manifest(path)
-        return cls(path)
+        return cls(path, catalogue)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -109,30 +112,34 @@ class RunFolder:
             raise InputError(f'there is no table "{name}". {suggest(name, hashes)}')
         return self._unchanged(f"{name}.csv", hashes[name], "`neurosvm resume` makes it again.")
 
-    def plan(self, catalogue: Catalogue) -> Plan:
+    def plan(self) -> Plan:
         """What was run, rebuilt from the folder's scenario and data."""
         manifest = self.manifest()
         hashes = {"scenario.toml": manifest.get("scenario_hash"), **manifest["data_hashes"]}
         for name, expected in hashes.items():
             self._unchanged(name, expected, "Put it back, or run afresh.")
-        self.check_plugins(catalogue, {})
-        return prepare(read_scenario(self.scenario, catalogue))
+        self.check_plugins({})
+        wiring = None
+        if manifest["format"] < FORMAT:
+            wiring = tomllib.loads(self.scenario.read_text(encoding="utf-8"))["wiring"]
+            self.catalogue.models.get(manifest["model"], Model)().migrate(Stored(wiring))
+        return prepare(read_scenario(self.scenario, self.catalogue, wiring))
 
     def part(self, number: int) -> Path:
         """The trace's file for the time from this checkpoint to the next."""
         return self.trace / f"{number:06}.parquet"
 
     def checkpoint(self, number: int) -> Checkpoint:
-        return Checkpoint(self.checkpoints, number)
+        return Checkpoint(self.checkpoints, number, self.catalogue)
 
     def last_checkpoint(self) -> Checkpoint | None:
         numbers = [int(path.stem) for path in self.checkpoints.glob("[0-9]" * 6 + ".zip")]
         return self.checkpoint(max(numbers)) if numbers else None
 
-    def check_plugins(self, catalogue: Catalogue, boxes: Mapping[str, Mapping[str, Any]]) -> None:
+    def check_plugins(self, boxes: Mapping[str, Mapping[str, Any]]) -> None:
         """Name the plugins that define these boxes, if they are not loaded. None is run unasked."""
-        missing = sorted({box["type"] for box in boxes.values()} - catalogue.boxes.keys())
-        given = {plugin.name for plugin in catalogue.plugins}
+        missing = sorted({box["type"] for box in boxes.values()} - self.catalogue.boxes.keys())
+        given = {plugin.name for plugin in self.catalogue.plugins}
         plugins = [name for name in self.manifest()["plugins"] if name not in given]
         if plugins and (missing or not given):
             options = " ".join(f"--plugin {shlex.quote(name)}" for name in plugins)

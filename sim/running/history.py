@@ -1,18 +1,16 @@
 """A run's past, as its checkpoints divide it into stretches."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sim.engine.box import Box
 from sim.engine.circuit import Circuit
 from sim.errors import InputError, suggest
 from sim.running.checkpoint import Checkpoint, Position
 from sim.running.folder import RunFolder
-from sim.scenario.catalogue import Catalogue
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,8 @@ class Stretch:
 class History:
     """Reaches as far as the last checkpoint, whether the run has finished or not."""
 
-    def __init__(
-        self, folder: RunFolder, catalogue: Catalogue, last: Checkpoint | None = None
-    ) -> None:
-        self.folder, self.catalogue = folder, catalogue
+    def __init__(self, folder: RunFolder, last: Checkpoint | None = None) -> None:
+        self.folder = folder
         last = last or folder.last_checkpoint()
         self.position = last.position if last else Position()
 
@@ -64,11 +60,8 @@ class History:
             return {"boxes": {}, "wires": {}}
         return dict(self.folder.checkpoint(0).part("setup")["wiring"])
 
-    @cached_property
-    def types(self) -> Mapping[str, type[Box]]:
-        """The classes of the run's boxes."""
-        self.folder.check_plugins(self.catalogue, self.wiring["boxes"])
-        return self.catalogue.boxes
+    def check_plugins(self) -> None:
+        self.folder.check_plugins(self.wiring["boxes"])
 
     def check_begun(self) -> None:
         if self.position.number < 1:
@@ -76,7 +69,8 @@ class History:
             raise InputError(problem, file=str(self.folder.path))
 
     def circuit(self, time: int = 0) -> Circuit:
-        return self.stretch_at(time).first.circuit(self.types)
+        self.check_plugins()
+        return self.stretch_at(time).first.circuit
 
     def phase(self, name: str) -> tuple[int, int]:
         """When a phase starts and stops."""

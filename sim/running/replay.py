@@ -7,8 +7,10 @@ from sim.engine.plain import Encoder
 from sim.engine.simulation import Simulation
 from sim.engine.time import SECOND, format_duration
 from sim.errors import InputError, NeurosvmError
+from sim.running import migration
 from sim.running.fingerprint import as_json, chain, snapshot
 from sim.running.history import History, Stretch
+from sim.running.manifest import why_different
 from sim.trace.coverage import OPENING, digests
 from sim.trace.events import Rows
 from sim.trace.recorder import Selection, listen, sample
@@ -20,10 +22,11 @@ class Replay:
     """Go forward with `skip` and `listen`. Trust nothing that was heard before `verify` returns."""
 
     def __init__(self, history: History, stretch: Stretch) -> None:
-        self._history, self._stretch, self._types = history, stretch, history.types
+        self._history, self._stretch = history, stretch
+        history.check_plugins()
         self._opening: list[Rows] = []
         try:
-            self.simulation: Simulation = stretch.first.restore(self._types)
+            self.simulation: Simulation = stretch.first.restore()
         except (NeurosvmError, TypeError, KeyError, AttributeError) as error:
             if isinstance(error, InputError) and error.file:
                 raise
@@ -48,15 +51,20 @@ class Replay:
         simulation, first, last = self.simulation, self._stretch.first, self._stretch.last
         self.skip(self._stretch.end)
         if len(last.position.phases) > len(first.position.phases):
-            simulation.configure(last.circuit(self._types))
+            simulation.configure(last.circuit)
             simulation.begin(last.states()[simulation.director.name]["next_script"])
         parts = snapshot(simulation, Encoder())
         self._compare("the events of {} differ", digests(self._opening), last.receipt.opening)
-        self._compare("box {} ends in another state", parts["states"], last.part("states"))
+        self._compare(
+            "box {} ends in another state", _by_box(parts["states"]), _by_box(last.part("states"))
+        )
         self._compare("wire {} ends with other messages", parts["wires"], last.part("wires"))
-        if as_json(parts["records"]) != as_json(last.records()):
+        self._compare("box {} draws other random numbers", parts["streams"], last.part("streams"))
+        if not self._same(last.records(), parts["records"]):
             raise self._differs("the boxes record other results")
-        if chain(first.position.fingerprint, simulation, parts) != last.position.fingerprint:
+        # The fingerprint is made of the very text of the states, which a migration changes.
+        fingerprint = chain(first.position.fingerprint, simulation, parts)
+        if fingerprint != last.position.fingerprint and not last.outdated:
             raise self._differs("it ends with another fingerprint")
 
     def _advance(self, until: int, selection: Selection) -> list[Rows]:
@@ -76,13 +84,23 @@ class Replay:
 
     def _compare(self, finding: str, replayed: dict[str, Any], stored: dict[str, Any]) -> None:
         for name in sorted(replayed.keys() | stored.keys()):
-            if as_json(replayed.get(name)) != as_json(stored.get(name)):
+            if not self._same(stored.get(name), replayed.get(name)):
                 raise self._differs(finding.format(name))
 
+    def _same(self, stored: Any, replayed: Any) -> bool:
+        if self._stretch.last.outdated:
+            return migration.agrees(stored, replayed)
+        return as_json(stored) == as_json(replayed)
+
     def _differs(self, finding: str) -> InputError:
+        folder = self._history.folder
         start, end = map(format_duration, (self._stretch.start, self._stretch.end))
         return InputError(
-            f"the replay from {start} to {end} differs from the run: {finding}. Code or plugins "
-            "have changed. Use those that made the run (see run.json), or run it again.",
-            file=str(self._history.folder.path),
+            f"the replay from {start} to {end} differs from the run: {finding}. "
+            + why_different(folder.manifest(), folder.catalogue),
+            file=str(folder.path),
         )
+
+
+def _by_box(states: dict[str, Any]) -> dict[str, Any]:
+    return {name: dict(tree["dict"]) for name, tree in states.items()}

@@ -12,20 +12,19 @@ from sim.running.folder import RunFolder
 from sim.running.history import History
 from sim.running.replay import Replay
 from sim.running.runner import Progress
-from sim.scenario.catalogue import Catalogue
 from sim.trace.reader import read_part
 
 
-def finish(folder: RunFolder, catalogue: Catalogue, progress: Progress | None = None) -> None:
+def finish(folder: RunFolder, progress: Progress | None = None) -> None:
     """Go on from the last checkpoint before which nothing is missing."""
     with folder.writing():
         last = _last_sound(folder)
         if last and last.position.finished and _has_results(folder):
             return
-        plan = folder.plan(catalogue)
+        plan = folder.plan()
         if last and last.number:
             # Changed code would splice two different runs together.
-            history = History(folder, catalogue, last)
+            history = History(folder, last)
             Replay(history, history.stretch(last.number - 1)).verify()
         _drop_after(folder, last.number if last else -1)
         execute(plan, folder, progress, last)

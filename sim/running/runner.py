@@ -30,7 +30,7 @@ class Runner:
         self._plan, self._progress = plan, progress
         settings = plan.parsed.settings
         if since:
-            self._simulation = since.restore(plan.parsed.catalogue.boxes)
+            self._simulation = since.restore()
             self._position = since.position
         else:
             circuit = plan.phases[0].circuit

@@ -1,6 +1,6 @@
 """What a family of models hands the simulator, and what it is handed in return."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -102,6 +102,38 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass
+class Stored:
+    """What a run of format 1 stored, as JSON trees for `Model.migrate` to change in place.
+
+    In a tree, numbers, text and lists stand for themselves. The rest is `{"tuple": [...]}`,
+    `{"dict": [[key, value], ...]}`, `{"array": hash}`, `{"frozen": hash}` and
+    `{"class": [name, fields]}`.
+    """
+
+    wiring: dict[str, Any]
+    """Its `boxes` and `wires` tables, with banks expanded."""
+    states: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By box and attribute."""
+    wires: dict[str, Any] = field(default_factory=dict)
+    """The messages on each wire."""
+    records: list[Any] = field(default_factory=list)
+    """Pairs of a table's name and a row."""
+
+    def objects(self, name: str) -> Iterator[list[Any]]:
+        """The `[name, fields]` of each instance of a class, in the states and on the wires."""
+        trees = [*(tree for box in self.states.values() for tree in box.values())]
+        trees += self.wires.values()
+        while trees:
+            match trees.pop():
+                case {"class": [found, fields] as instance}:
+                    trees += fields.values()
+                    if found.rpartition(".")[2] == name:
+                        yield instance
+                case {"tuple": items} | {"dict": items} | list(items):
+                    trees += items
+
+
 class Model:
     """A family of wirings that read the same scenarios and are judged in the same way."""
 
@@ -127,6 +159,13 @@ class Model:
     def summarise(self, context: Any, phases: Sequence[PhaseOutcome]) -> Summary:
         """Judge a finished run."""
         raise NotImplementedError
+
+    def migrate(self, stored: Stored) -> None:
+        """Bring each checkpoint of format 1, and that run's wiring alone, up to today's boxes.
+
+        Nothing is needed for a class that has moved, a field with a default, or an attribute
+        that `start` sets. Rename or delete what has gone, and add what has no such default.
+        """
 
     def explain(self, context: Any, question: "Question", past: "Past") -> "Explanation":
         """Answer `neurosvm trace why` about a decision or a weight."""

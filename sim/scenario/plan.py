@@ -125,7 +125,7 @@ def prepare(parsed: ParsedScenario) -> Plan:
 
 
 def _aimed(parsed: ParsedScenario, timed: Unrolled) -> ParsedScenario:
-    """Each expectation with the name of its phase in the run: of a phase that comes again, the last."""
+    """Each expectation with its phase's name in the run: of one that comes again, the last."""
     metrics = [*parsed.model.metrics, *RUN_METRICS]
     given = {phase.name: name for name, (_, phase) in timed.items() if phase.name}
     unnamed = {phase.do: name for name, (_, phase) in timed.items() if not phase.name}

@@ -143,7 +143,7 @@ def test_a_plugin_is_named_and_run_only_when_given(tmp_path):
     plugin.write_text(PLUGIN.format("1 / 2"))
     assert sim.open_run(run.path, plugins=[plugin]).trace.events("2s", "3s").equals(events)
     plugin.write_text(PLUGIN.format(0.25))
-    with pytest.raises(sim.InputError, match="plugins have changed"):
+    with pytest.raises(sim.InputError, match=r"plugin scaled\.py has changed"):
         sim.open_run(run.path, plugins=[plugin]).trace.events("2s", "3s")
 
 
