@@ -1,22 +1,26 @@
 """Text that a library is slow to give, kept in the user's cache folder where there is one."""
 
-import os
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 
 
 def disk_cached(library: str, name: str, make: Callable[[], str]) -> str:
-    """What `make` gives, which must depend only on the name and the library's version."""
+    """What `make` gives, which must depend only on the name and the library's version.
+
+    zlib's checksum tells a file that is damaged or half written, and it is then made again.
+    """
     import platformdirs
 
-    path = platformdirs.user_cache_path("neurosvm") / f"{library}-{version(library)}-{name}"
-    with suppress(OSError):
-        return path.read_text(encoding="utf-8")
+    def path() -> Path:
+        return platformdirs.user_cache_path("neurosvm") / f"{library}-{version(library)}-{name}.z"
+
+    with suppress(OSError, RuntimeError, zlib.error):  # RuntimeError: the user has no home.
+        return zlib.decompress(path().read_bytes()).decode()
     text = make()
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f"{path.name}.{os.getpid()}")
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
+    with suppress(OSError, RuntimeError):
+        path().parent.mkdir(parents=True, exist_ok=True)
+        path().write_bytes(zlib.compress(text.encode(), 1))
     return text

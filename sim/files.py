@@ -34,7 +34,9 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def write_json(path: Path, content: Any) -> None:
-    write_atomically(path, json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n")
+    """A file's name may have bytes that are no text. They are written as JSON's escapes."""
+    text = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+    write_atomically(path, text.encode(errors="backslashreplace"))
 
 
 def csv_cell(value: Any) -> Any:
@@ -45,9 +47,13 @@ def csv_cell(value: Any) -> Any:
 
 
 def write_csv(path: Path, columns: Mapping[str, Sequence[Any]]) -> None:
+    write_atomically(path, csv_bytes(columns))
+
+
+def csv_bytes(columns: Mapping[str, Sequence[Any]]) -> bytes:
     """None is an empty cell."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in [columns, *zip(*columns.values(), strict=True)]:
         writer.writerow(map(csv_cell, row))
-    write_atomically(path, text.getvalue().encode())
+    return text.getvalue().encode(errors="backslashreplace")

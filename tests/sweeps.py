@@ -47,6 +47,21 @@ class Spy(Trap):
             raise ZeroDivisionError("no snapshot")
 '''
 
+HELPED = """
+import sys
+from pathlib import Path
+
+from components.queuing.trap import Trap
+
+
+class Helped(Trap):
+    def start(self):
+        sys.path.insert(0, str(Path(__file__).parent))
+        import aid
+
+        raise ValueError(f"{aid.WORD} {Path(__file__).with_name('number.txt').read_text()}")
+"""
+
 
 def write_cells(path, rows=24, seed=0):
     """A third of the rows are of class "b", so ν cannot exceed 2/3 on a machine with a bias."""
@@ -71,6 +86,17 @@ def spied(folder):
     log.touch()
     keys = {"boxes.Trap.type": "Spy", "boxes.Trap.log": str(log)}
     return {"set": keys, "plugins": [folder / "spy.py"]}, lambda: log.read_text().splitlines()
+
+
+def with_helpers(folder):
+    """Arguments of a sweep whose plugin fails with words from a package and a file beside it."""
+    (folder / "aid").mkdir()
+    (folder / "aid" / "__init__.py").write_text("from .words import WORD")
+    (folder / "aid" / "words.py").write_text('WORD = "first"')
+    (folder / "number.txt").write_text("7")
+    (folder / "private.txt").write_text("not for the workers")
+    (folder / "helped.py").write_text(HELPED)
+    return {"set": {"boxes.Trap.type": "Helped"}, "plugins": [folder / "helped.py"]}
 
 
 def results(sweep):

@@ -11,8 +11,8 @@ from sim.api.sweep_result import Sweep
 from sim.errors import InputError
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.reading import ParsedScenario, Source
-from sim.sweeps.checks import check_without_data
 from sim.sweeps.grid import Grid
+from sim.sweeps.planning import check_without_data
 from sim.sweeps.reading import Reader
 from sim.wiring.resolve import resolve
 

@@ -1,6 +1,5 @@
 """A run, as its folder holds it."""
 
-import logging
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -172,11 +171,8 @@ class Run:
 
     def try_report(self) -> None:
         """Write the report. If that fails, say so and leave the results as they are."""
-        try:
+        with page.results_first():
             self.report()
-        except Exception as error:
-            problem = "The results are whole, but report.html could not be written: %s"
-            logging.getLogger("neurosvm").warning(problem, error)
 
     def _repr_html_(self) -> str:
         text = account.headline(self.summary)

@@ -13,12 +13,11 @@ import networkx as nx
 from sim.api.sweep_result import Sweep
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.reading import Source
-from sim.sweeps import conduct
-from sim.sweeps.checks import check_without_data
+from sim.sweeps.execution import Progress, Workers, open_workers, run_sweep, unfinished
 from sim.sweeps.folder import SweepFolder
 from sim.sweeps.grid import Grid
+from sim.sweeps.planning import check_without_data, plan_sweep
 from sim.sweeps.reading import Reader
-from sim.sweeps.survey import survey
 
 Plugins = Iterable[str | Path]
 
@@ -32,7 +31,7 @@ class Execution:
     jobs: int | None = None
     scheduler: str | None = None
     report: bool | None = None
-    progress: conduct.Progress | None = None
+    progress: Progress | None = None
     begun: Callable[[SweepFolder, list[str]], None] | None = None
     """Told the folder and the scenario's notes before the first point."""
     within: Path | None = None
@@ -41,8 +40,8 @@ class Execution:
     def start(self, reader: Reader, grid: Grid, kind: str) -> Sweep:
         # A mistyped key is refused before any worker is started or any cluster called.
         check_without_data(reader.parsed(grid.changes(next(grid.choices()))))
-        with conduct.hire(self.jobs, self.scheduler, grid.size) as workers:
-            found = survey(reader, grid)
+        with open_workers(self.jobs, self.scheduler, grid.size) as workers:
+            found = plan_sweep(reader, grid)
             if self.out is not None:
                 path = Path(self.out)
             elif self.within is not None:
@@ -57,11 +56,11 @@ class Execution:
             return self._finish(folder, reader.catalogue, workers, notes)
 
     def resume(self, folder: SweepFolder, catalogue: Catalogue) -> Sweep:
-        with conduct.hire(self.jobs, self.scheduler, len(conduct.unfinished(folder))) as workers:
+        with open_workers(self.jobs, self.scheduler, len(unfinished(folder))) as workers:
             return self._finish(folder, catalogue, workers, [])
 
     def _finish(
-        self, folder: SweepFolder, catalogue: Catalogue, workers: conduct.Workers, notes: list[str]
+        self, folder: SweepFolder, catalogue: Catalogue, workers: Workers, notes: list[str]
     ) -> Sweep:
         if workers.client and not workers.client.nthreads():
             notes = [*notes, "The scheduler has no workers yet. The points wait for one."]
@@ -69,7 +68,7 @@ class Execution:
             self.begun(folder, notes)
         done = Sweep(folder, catalogue)
         try:
-            conduct.conduct(folder, catalogue, workers, self.progress)
+            run_sweep(folder, catalogue, workers, self.progress)
         except KeyboardInterrupt:
             done.write_table()
             raise

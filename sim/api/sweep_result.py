@@ -10,9 +10,10 @@ from sim.errors import InputError, suggest
 from sim.files import write_json
 from sim.report.compare import CompareReport
 from sim.report.figure import Figure
+from sim.report.page import results_first
 from sim.report.sweep import SweepReport
 from sim.scenario.catalogue import Catalogue
-from sim.sweeps import conduct, table
+from sim.sweeps import execution, table
 from sim.sweeps.folder import SweepFolder
 from sim.sweeps.means import Means, Spread, means
 from sim.sweeps.point import Outcome
@@ -106,7 +107,7 @@ class Sweep:
         numbers = self.folder.design.numbers
         if number not in numbers:
             raise InputError(f"there is no point {number}. They go from 1 to {len(numbers)}.")
-        conduct.check_plugins(self.folder, self.catalogue)
+        execution.check_plugins(self.folder, self.catalogue)
         if error := self.folder.design.place(number)[0].error:
             raise InputError(error)
         point = self.folder.design.point(number)
@@ -118,11 +119,12 @@ class Sweep:
         table.write_table(self.path, table.columns(self.folder.design, self.outcomes))
 
     def write(self, report: bool) -> None:
-        """`summary.json` is written last: a folder that has it is complete."""
+        """A folder that has `summary.json` is complete, whatever becomes of the report."""
         self.write_table()
-        if report:
-            self.report.write()
         write_json(self.path / "summary.json", self.summary)
+        if report:
+            with results_first():
+                self.report.write()
 
     def _brief(self, found: Means) -> dict[str, Any]:
         """Only the metrics that the report shows. The table has them all."""

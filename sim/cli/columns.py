@@ -1,6 +1,7 @@
 """Plain columns of text, for commands that should answer before a table library has loaded."""
 
 import shutil
+import sys
 import textwrap
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ import typer
 
 
 def heading(text: str) -> None:
-    typer.secho(f"\n{printable(text)}", bold=True)
+    typer.secho(f"\n{printable(text)}", file=sys.stdout, bold=True)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> None:

@@ -7,6 +7,7 @@ import sys
 import typer
 
 from sim.cli import check, compare, library, report, resume, run, schema, sweep, trace, wiring
+from sim.cli.streams import spell_what_cannot_be_encoded
 from sim.errors import NeurosvmError
 
 app = typer.Typer(
@@ -35,6 +36,7 @@ def main() -> None:
     # Imports leave little garbage, and searching it as they grow and at exit takes a fifth longer.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    spell_what_cannot_be_encoded()
     try:
         app(prog_name="neurosvm")
     except NeurosvmError as error:

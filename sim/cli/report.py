@@ -1,5 +1,6 @@
 """`neurosvm report` and `neurosvm figure`: looking at a finished run."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -54,7 +55,7 @@ def figure(
         str | None, Argument(metavar="[NAME]", help="Leave it out to list the figures.")
     ] = None,
     out: Annotated[
-        Path | None, Option("--out", metavar="FILE", help="By default RUN/figures/NAME.pdf.")
+        Path | None, Option("--out", metavar="FILE", help="By default RUN/figures/NAME[-VIEW].pdf.")
     ] = None,
     form: Annotated[
         str | None, Option("--format", metavar="FORMAT", help="pdf, svg or png; else as FILE ends.")
@@ -74,7 +75,6 @@ def figure(
     from sim.api.run import open_run
     from sim.cli import display
     from sim.report.figure import Figure
-    from sim.report.save import save_figure
 
     if sweep := _sweep(folder, plugins, since or until):
         figures: Mapping[str, Figure] = sweep.figures
@@ -87,9 +87,11 @@ def figure(
         display.table("", ["figure", "shows", "views"], rows, numbers=False)
         return
     chosen = figures[name].view(view)
+    if view is not None:
+        name += f"-{_for_a_file(view, figures[name].view_names())}"
     path = _destination(out, folder / "figures", name, form)
     options.check_free(path, force or out is None)
-    drawing, numbers = save_figure(chosen, path, width)
+    drawing, numbers = chosen.save(path, width)
     print(f"Wrote {drawing} and {numbers}")
 
 
@@ -104,6 +106,14 @@ def _sweep(folder: Path, plugins: list[Path] | None, run_option: object) -> "Swe
         problem = "it holds many runs and one report. Drop --from, --to and a report's --out."
         raise InputError(problem, file=str(folder))
     return open_sweep(folder, plugins=plugins or ())
+
+
+def _for_a_file(view: str, views: list[str]) -> str:
+    """A view's name in letters that any file system takes, with its place if another is alike."""
+    plain = [re.sub(r"[^\w.-]+", "-", each).strip("-")[:60] for each in views]
+    own = plain[place := views.index(view)]
+    alike = [each.casefold() for each in plain].count(own.casefold()) > 1
+    return f"{own}+{place + 1}" if alike or not own else own
 
 
 def _destination(path: Path | None, usual: Path, name: str, form: str | None) -> Path:

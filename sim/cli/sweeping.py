@@ -34,7 +34,7 @@ def watched(as_json: bool) -> Iterator[dict[str, Any]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     from sim.cli import display
-    from sim.sweeps import conduct, local
+    from sim.sweeps import execution, local
 
     errors = display.console(stderr=True)
     columns = "points", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
@@ -44,7 +44,7 @@ def watched(as_json: bool) -> Iterator[dict[str, Any]]:
     def begun(folder: "SweepFolder", notes: list[str]) -> None:
         paths.append(folder.path)
         total = len(folder.design.numbers)
-        left = len(conduct.unfinished(folder))
+        left = len(execution.unfinished(folder))
         plan = f"Running {total:,} points" if total > 1 else "Running one point"
         if left < total:
             plan = f"{total - left:,} of {total:,} points are finished already"

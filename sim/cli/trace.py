@@ -1,9 +1,7 @@
 """`neurosvm trace`: show, why, diff and export."""
 
 import json
-import os
 import sys
-from collections.abc import Iterable
 from dataclasses import asdict, replace
 from enum import StrEnum
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from sim.cli import options
+from sim.cli.streams import write
 from sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -73,12 +72,12 @@ def show(
     tables = replace(window, only_stored=stored).tables()
     tables = chain(list(islice(tables, 1)), tables)  # A refusal comes before any heading.
     if as_json or form is Text.json:
-        _write(text.as_json(tables))
+        write(text.as_json(tables))
     elif form is Text.csv:
-        _write(text.as_csv(tables, csv_cell))
+        write(text.as_csv(tables, csv_cell), as_file=True)
     else:
         names = [*history.wiring["boxes"], *history.wiring["wires"]]
-        _write(text.as_table(tables, max(map(len, names), default=0)))
+        write(text.as_table(tables, max(map(len, names), default=0)))
 
 
 @app.command()
@@ -117,7 +116,7 @@ def why(
     else:
         _allow(given, "a decision", "--row", "--phase", "--at")
         found = trace.why_decision(row, phase, at)
-    _write([_json(found.as_dict())] if as_json else answers.explanation(found, top))
+    write([_json(found.as_dict())] if as_json else answers.explanation(found, top))
 
 
 @app.command()
@@ -134,7 +133,7 @@ def diff(
     from sim.cli import answers
 
     found = _open(first, plugins).diff(_open(second, plugins), since, until, tolerance)
-    _write([_json({"same": found.same, **asdict(found)})] if as_json else answers.difference(found))
+    write([_json({"same": found.same, **asdict(found)})] if as_json else answers.difference(found))
 
 
 @app.command()
@@ -196,12 +195,3 @@ def _json(content: object) -> str:
     from pydantic_core import to_json
 
     return json.dumps(json.loads(to_json(content, inf_nan_mode="null")), indent=2) + "\n"
-
-
-def _write(texts: Iterable[str]) -> None:
-    """A reader that has had enough, as `head` does, is no error."""
-    try:
-        sys.stdout.writelines(texts)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -33,12 +33,14 @@ def show(
     force: options.Replace = False,
 ) -> None:
     """List a wiring's boxes and wires by region, or draw them."""
-    from sim.wiring.drawing import PICTURES, draw
+    from sim.wiring.drawing import draw
     from sim.wiring.sketch import fold
 
     wiring, _ = _load(name, changes, plugins)
     if out:
-        convert = _chosen(out.suffix.removeprefix("."), PICTURES, "--out")
+        from sim.report.save import FORMATS
+
+        convert = _chosen(out.suffix.removeprefix("."), FORMATS, "--out")
         _write(out, convert(draw(wiring)), force)
         return
     print(printable(": ".join(filter(None, [wiring.name, wiring.graph["description"]]))))

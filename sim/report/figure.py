@@ -5,9 +5,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, suggest
+from sim.report.library import convert
+from sim.report.save import save_figure
 from sim.report.style import CONFIG
 
 WIDTH = 640
@@ -85,12 +88,17 @@ class Figure:
         """The drawing, with a chart laid out for this many pixels."""
         if self.svg is not None:
             return self.svg
-        import vl_convert
-
         table = self.view().table()
         rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
         spec = self.spec(width) | {"datasets": {"data": rows}}
-        return vl_convert.vegalite_to_svg(for_vega(spec), allowed_base_urls=[])
+        return str(convert("vegalite_to_svg", for_vega(spec), allowed_base_urls=[]))
+
+    def save(self, path: str | Path, width: str | None = None) -> tuple[Path, Path]:
+        """Write a PDF, SVG or PNG, as the path ends, and the numbers as CSV. Returns both paths.
+
+        `width` has a unit, as in "85mm". By default it is a journal's column, or two if `wide`.
+        """
+        return save_figure(self, Path(path), width)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

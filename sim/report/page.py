@@ -1,6 +1,8 @@
 """One HTML file that works offline."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,17 @@ from sim.scenario.model import Overview
 MOST_BYTES = 7_500_000
 """For figures. With Vega and the text, a page stays under 10 MB."""
 _MOST_WARNINGS = 100
+
+
+@contextmanager
+def results_first() -> Iterator[None]:
+    """Around the writing of a report: if that fails, it costs one line."""
+    try:
+        yield
+    except Exception as error:
+        reason = str(error).partition("\n")[0] or type(error).__name__
+        problem = "The results are whole, but report.html could not be written: %s"
+        logging.getLogger("neurosvm").warning(problem, reason)
 
 
 def write_page(

@@ -1,14 +1,25 @@
 """A figure as a file for a paper, with its numbers beside it."""
 
+import os
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from sim.errors import InputError, suggest
-from sim.files import write_atomically, write_csv
-from sim.report.figure import Figure
+from sim.files import csv_bytes, write_atomically
+from sim.report.library import convert
 
-FORMATS = ("pdf", "svg", "png")
+if TYPE_CHECKING:
+    from sim.report.figure import Figure
+
+FORMATS: dict[str, Callable[[str], bytes]] = {
+    "pdf": lambda svg: convert("svg_to_pdf", svg),
+    "svg": str.encode,
+    "png": lambda svg: convert("svg_to_png", svg, ppi=_PPI),
+}
+"""From an SVG to the bytes of a file, by its suffix."""
 _PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0, "px": 96.0}
 _NARROWEST, _WIDEST = 30 / 25.4, 500 / 25.4
 _LAYOUT, _PPI = 110, 300
@@ -17,28 +28,26 @@ _LEAST_LAYOUT = 300
 _SVG = "http://www.w3.org/2000/svg"
 
 
-def save_figure(figure: Figure, path: Path, width: str | None = None) -> tuple[Path, Path]:
-    """Write the format that the path's suffix names, and the numbers as CSV. Returns both paths.
-
-    `width` has a unit, as in "85mm". By default it is a journal's column, or two for a wide figure.
-    """
-    import vl_convert
-
+def save_figure(figure: "Figure", path: Path, width: str | None = None) -> tuple[Path, Path]:
     form = path.suffix.removeprefix(".").lower()
     if form not in FORMATS:
         raise InputError(f'"{form}" is not a format. {suggest(form, FORMATS)}', file=str(path))
-    numbers = _beside(path, figure)
     inches = parse_width(width or ("175mm" if figure.wide else "85mm"))
     svg = figure.to_svg(max(round(inches * _LAYOUT), _LEAST_LAYOUT))
-    if form == "svg":
-        content = _resized(svg, inches * 25.4, "mm").encode()
-    elif form == "pdf":
-        content = vl_convert.svg_to_pdf(_resized(svg, inches * 72))
-    else:
-        content = vl_convert.svg_to_png(_resized(svg, inches * 72), ppi=_PPI)
+    sized = _resized(svg, inches * 25.4, "mm") if form == "svg" else _resized(svg, inches * 72)
+    content = FORMATS[form](sized)
     path.parent.mkdir(parents=True, exist_ok=True)
+    table = csv_bytes(figure.view().table())
+    numbers = path.with_suffix(".csv")
+    writable = not numbers.exists() or _belongs_to(numbers, path)
+    if (own := path.with_name(f"{path.name}.csv")).exists() or not (
+        writable or (numbers.is_file() and numbers.read_bytes() == table)
+    ):
+        numbers, writable = own, True
     write_atomically(path, content)
-    write_csv(numbers, figure.view().table())
+    if writable:
+        write_atomically(numbers, table)
+        os.utime(numbers, ns=(path.stat().st_mtime_ns,) * 2)
     return path, numbers
 
 
@@ -54,16 +63,10 @@ def parse_width(text: str) -> float:
     return inches
 
 
-def _beside(path: Path, figure: Figure) -> Path:
-    """Where the numbers go. A table of that name with other columns is someone's data: it stays."""
-    header = ",".join(figure.columns).encode() + b"\n"
-    for numbers in path.with_suffix(".csv"), path.with_name(f"{path.name}.csv"):
-        if not numbers.exists():
-            break
-        with numbers.open("rb") as table:
-            if table.read(len(header)) == header:
-                break
-    return numbers
+def _belongs_to(numbers: Path, drawing: Path) -> bool:
+    """Whether a table was saved with this drawing, whose time it bears, and serves no other."""
+    drawings = [each for form in FORMATS if (each := drawing.with_suffix(f".{form}")).exists()]
+    return drawings == [drawing] and numbers.stat().st_mtime_ns == drawing.stat().st_mtime_ns
 
 
 def _resized(svg: str, width: float, unit: str = "") -> str:

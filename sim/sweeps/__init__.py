@@ -1,5 +1,6 @@
 """Sweeps: one scenario run over a grid of settings and seeds.
 
-`grid` says what is crossed, `survey` checks it and packs it into a `design` that needs no other
-file, `local` and `cluster` run its `point`s, `folder` keeps the results and `table` lays them out.
+`grid` says what is crossed, and `planning` checks it and packs it into a `design` that needs no
+other file. `execution` hands each `point` to a `local` or a `cluster` worker. `folder` keeps the
+results, `table` lays them out and `means` sums them up.
 """

@@ -1,5 +1,6 @@
 """Running points on a Dask cluster, whose workers need share no folder with this machine."""
 
+import sys
 import tempfile
 import threading
 import warnings
@@ -16,6 +17,7 @@ from sim.running.manifest import versions
 from sim.scenario.catalogue import Catalogue
 from sim.sweeps.design import Point
 from sim.sweeps.folder import SweepFolder, unpack
+from sim.sweeps.plugins import load_afresh, plugin_files
 from sim.sweeps.point import Outcome, killed, run_point
 
 CONNECT_SECONDS = 10
@@ -23,7 +25,8 @@ _AHEAD = 1_000
 """The most points that the scheduler holds at a time."""
 _loading = threading.Lock()
 
-Plugins = tuple[tuple[str, bytes], ...]
+Plugins = tuple[tuple[tuple[str, bytes], ...], ...]
+"""For each plugin, its own file and then its helpers, by name."""
 
 
 @contextmanager
@@ -50,7 +53,8 @@ def run_on_cluster(
     from distributed import KilledWorker, as_completed
 
     design, waiting = folder.design, iter(numbers)
-    code = tuple((plugin.name, plugin.read_bytes()) for plugin in plugins)
+    code = tuple(tuple(plugin_files(plugin).items()) for plugin in plugins)
+    common = _send(client, (code, design.versions))
     parcels: dict[str, Any] = {}
     running: dict[Any, int] = {}
     finished = as_completed(loop=client.loop)
@@ -59,7 +63,7 @@ def run_on_cluster(
         for point in map(design.point, islice(waiting, count)):
             if point.inputs not in parcels:
                 parcels[point.inputs] = _send(client, folder.files(point.inputs))
-            task = point, parcels[point.inputs], _Parcel(code), design.versions["neurosvm"]
+            task = point, parcels[point.inputs], common
             running[future := client.submit(_run, *task, pure=False)] = point.number
             finished.add(future)
 
@@ -76,8 +80,8 @@ def run_on_cluster(
     except (CancelledError, OSError, RuntimeError, ImportError) as error:
         raise NeurosvmError(
             f"The cluster failed: {type(error).__name__}: {error}\nIts scheduler and workers must "
-            f"be up, with neurosvm installed. Finished points are kept in {folder.path}; give the "
-            "same command again to go on."
+            "be up, with this machine's versions of neurosvm and its libraries. Finished points "
+            f"are kept in {folder.path}; give the same command again to go on."
         ) from None
 
 
@@ -88,20 +92,22 @@ class _Parcel:
         self.content = content
 
 
-def _send(client: Any, files: dict[str, bytes]) -> Any:
+def _send(client: Any, files: Any) -> Any:
     """Files go as a task's result. Scattered data would be lost with the worker that has it."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         return client.submit(getattr, _Parcel(files), "content", pure=False)
 
 
-def _run(point: Point, files: dict[str, bytes], plugins: _Parcel, version: str) -> Outcome:
+def _run(point: Point, files: dict[str, bytes], common: tuple[Plugins, dict[str, str]]) -> Outcome:
     from threadpoolctl import threadpool_limits
 
-    if (found := versions()["neurosvm"]) != version:
-        raise RuntimeError(f"a worker has neurosvm {found}, and this machine {version}.")
+    plugins, wanted = common
+    for name, found in versions().items():
+        if found != (ours := wanted.get(name)):
+            raise RuntimeError(f"a worker has {name} {found}, and this machine {ours}.")
     with _loading:
-        catalogue, _ = _catalogue(plugins.content)
+        catalogue, _ = _catalogue(plugins)
     with tempfile.TemporaryDirectory(prefix="neurosvm-") as inputs, threadpool_limits(1):
         unpack(files, Path(inputs))
         return run_point(point, catalogue, Path(inputs))
@@ -111,6 +117,9 @@ def _run(point: Point, files: dict[str, bytes], plugins: _Parcel, version: str) 
 def _catalogue(plugins: Plugins) -> tuple[Catalogue, object]:
     """The plugins' folder is returned too, since it lasts as long as it is held."""
     folder = tempfile.TemporaryDirectory(prefix="neurosvm-")
-    files = {f"{place}/{name}": code for place, (name, code) in enumerate(plugins)}
-    unpack(files, Path(folder.name))
-    return Catalogue.gather(Path(folder.name, name) for name in files), folder
+    paths = []
+    for place, files in enumerate(plugins):
+        unpack(dict(files), home := Path(folder.name, str(place)))
+        paths.append(home / files[0][0])
+        sys.path.append(str(home))
+    return load_afresh(paths), folder

@@ -13,8 +13,8 @@ from sim.files import write_atomically, write_json
 from sim.running.folder import unused_path
 from sim.running.manifest import SWEEP_MANIFEST, digest, holds_sweep
 from sim.sweeps.design import Design
+from sim.sweeps.planning import SweepPlan
 from sim.sweeps.point import Outcome
-from sim.sweeps.survey import Survey
 
 FORMAT = 1
 _WRITTEN = ("points.jsonl", "sweep.csv", "sweep.parquet", "summary.json", "report.html")
@@ -40,9 +40,11 @@ class SweepFolder:
         raise InputError(problem, file=str(path))
 
     @classmethod
-    def begin(cls, path: Path, survey: Survey, kind: str, overwrite: bool = False) -> "SweepFolder":
+    def begin(
+        cls, path: Path, plan: SweepPlan, kind: str, overwrite: bool = False
+    ) -> "SweepFolder":
         """A new folder, or the one that this very sweep has left at the path."""
-        folder = cls(path, survey.design, kind)
+        folder = cls(path, plan.design, kind)
         if path.exists() and (not path.is_dir() or any(path.iterdir())):
             if not holds_sweep(path):
                 problem = "it exists and is not a sweep folder. Choose another --out."
@@ -50,7 +52,7 @@ class SweepFolder:
             before = cls.open(path)
             if overwrite:
                 before._clear()
-            elif changed := before.design.difference(survey.design):
+            elif changed := before.design.difference(plan.design):
                 raise InputError(
                     f"it holds a sweep that differs in its {changed}, and results are never mixed. "
                     "Choose another --out, or replace it with --force.",
@@ -62,10 +64,10 @@ class SweepFolder:
             problem = f"the sweep folder cannot be made: {error.strerror}. Choose another --out."
             raise InputError(problem, file=str(path)) from None
         with folder.held():
-            design = survey.design.table()
+            design = plan.design.table()
             write_json(path / SWEEP_MANIFEST, {"format": FORMAT, "kind": kind, "design": design})
-            for inputs in survey.design.inputs:
-                files = {name: survey.files[hashed] for name, hashed in inputs.hashes.items()}
+            for inputs in plan.design.inputs:
+                files = {name: plan.files[hashed] for name, hashed in inputs.hashes.items()}
                 unpack(files, folder.inputs(inputs.folder))
         return folder
 

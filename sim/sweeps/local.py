@@ -96,10 +96,18 @@ def run_locally(
 def _worker() -> Any:
     from joblib.externals.loky import ProcessPoolExecutor
 
-    worker = ProcessPoolExecutor(
-        1, timeout=_IDLE_SECONDS, initializer=_begin, initargs=(os.getpid(),), env=_ONE_THREAD
-    )
-    worker.submit(int)  # A pool starts its process with its first task.
+    # Python would look for modules in the working folder first, where a `signal.py` may lie.
+    # The pool's own helper processes take their environment from this one's.
+    safe, before = "PYTHONSAFEPATH", os.environ.get("PYTHONSAFEPATH", "")
+    os.environ[safe] = "1"
+    try:
+        start = {"initializer": _begin, "initargs": (os.getpid(),)}
+        worker = ProcessPoolExecutor(
+            1, timeout=_IDLE_SECONDS, env=_ONE_THREAD | {safe: "1"}, **start
+        )
+        worker.submit(int)  # A pool starts its process with its first task.
+    finally:
+        os.environ[safe] = before
     return worker
 
 
@@ -124,13 +132,11 @@ def _begin(parent: int) -> None:
 @lru_cache(maxsize=1)
 def _catalogue(plugins: tuple[Path, ...], hashes: frozenset[str]) -> "Catalogue":
     """With `hashes` among the arguments, an edited plugin is loaded again."""
-    from sim.scenario.catalogue import Catalogue
-    from sim.sweeps.survey import plugin_hashes
+    from sim.sweeps.plugins import load_afresh, plugin_hashes
 
-    catalogue = Catalogue.gather(plugins)
-    if frozenset(plugin_hashes(catalogue).values()) != hashes:
+    if frozenset(plugin_hashes(plugins).values()) != hashes:
         raise InputError("a plugin was edited during the sweep. Undo that to go on.", "--plugin")
-    return catalogue
+    return load_afresh(plugins)
 
 
 def _run(point: "Point", plugins: tuple[Any, Any], inputs: Path, scratch: Path) -> "Outcome":

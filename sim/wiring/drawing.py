@@ -1,7 +1,6 @@
 """A wiring as an SVG picture."""
 
 import re
-from collections.abc import Callable
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -50,22 +49,6 @@ def draw(wiring: Wiring) -> str:
         note = f"Showing {len(nodes)} of {len(all_nodes)} boxes, {len(links)} of {len(all_links)}"
         _add(svg, "text", f"{note} wires.", x=MARGIN, y=height - 10, font_size=11)
     return tostring(svg, encoding="unicode")
-
-
-def _png(svg: str) -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_png(svg, scale=2)
-
-
-def _pdf(svg: str) -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_pdf(svg)
-
-
-PICTURES: dict[str, Callable[[str], bytes]] = {"svg": str.encode, "png": _png, "pdf": _pdf}
-"""From the SVG to the bytes of a file, by its suffix."""
 
 
 def _wire(svg: Element, link: Link, layout: Layout) -> None:

@@ -7,6 +7,7 @@ delay, a spike adds coupling·w·τ_m/τ_s to the s of each target. The scheme i
 and a step integrates, fires, delivers and resets in that order, as Brian2 does.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -16,6 +17,7 @@ from pydantic import Field, model_validator
 import sim
 
 from ..arrays import Flags, Floats, Ints, Singles
+from ..portable import each
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _FLOOR = np.float32(1e-20)  # Keeps what decays out of the subnormal numbers, which are slow.
@@ -141,8 +143,8 @@ def advance(
     in_flight = before.in_flight.copy()
     times, cells = np.empty((2, size * (steps // refractory + 1) + 1), np.int64)
     with np.errstate(divide="ignore"):
-        fades = np.exp(-step / currents.decays)
-    keep = np.exp(-step / neurons.tau_m), np.exp(-step / neurons.tau_s)
+        fades = each(math.exp, -step / currents.decays)
+    keep = math.exp(-step / neurons.tau_m), math.exp(-step / neurons.tau_s)
     count = _integrate(
         (potential, synaptic, current, fade, rest, in_flight),
         (starts, currents.units, neurons.gain * currents.amplitudes, fades),

@@ -5,6 +5,7 @@ It learns by back-propagation through time. Noise on its units during training d
 into the corners, where Definition 2 can read them.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ import sim
 
 from ..arrays import Flags, Floats, Ints
 from ..framework.machines import PreferenceMachine
+from ..portable import dot, each, norm
 
 
 class Training(sim.Settings):
@@ -40,16 +42,16 @@ class Network:
         """The network as a preference Moore machine, which starts with every unit at 0."""
 
         def transition(given: Floats, state: Floats) -> Floats:
-            return _squash(given @ (self.transitions @ np.append(2 * state - 1, 1)))
+            return _squash(dot(given, dot(self.transitions, np.append(2 * state - 1, 1))))
 
         def output(state: Floats) -> Floats:
-            return _squash(self.readout[None] @ np.append(2 * state - 1, 1))
+            return _squash(dot(self.readout[None], np.append(2 * state - 1, 1)))
 
         return PreferenceMachine(np.zeros(len(self.readout) - 1), transition, output)
 
 
 def _squash(net: Floats) -> Floats:
-    squashed: Floats = (1 + np.tanh(net)) / 2
+    squashed: Floats = (1 + each(math.tanh, net)) / 2
     return squashed
 
 
@@ -70,7 +72,7 @@ def train(
         span = min(length, 2 + int(3 * progress * length))
         noise = random.normal(0, training.noise * progress, (training.batch, span, units))
         losses[update], slope = _gradient(weights, strings[rows], accepted[rows], noise)
-        slope /= max(1.0, float(np.linalg.norm(slope)))
+        slope /= max(1.0, norm(slope))
         mean += 0.1 * (slope - mean)
         square += max(0.01, 1 / (update + 1)) * (slope**2 - square)
         weights -= training.rate * mean / (np.sqrt(square) + 1e-8)

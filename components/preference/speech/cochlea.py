@@ -1,5 +1,6 @@
 """Twenty mel channels, and the onset, peak and offset in each (section 4.1)."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +12,7 @@ import sim
 
 from ..arrays import Floats, Ints
 from ..networks.neurons import Currents
+from ..portable import dot, each, hann
 from .sound import RATE
 
 CHANNELS = 20
@@ -88,7 +90,9 @@ def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
     length = cochlea.frame // _SAMPLE
     padded = np.pad(emphasised, max(length, _LOUDNESS_SAMPLES))
     # The ends are found to the sample, so that silence before a word cannot shift its frames.
-    loudness = np.convolve(padded**2, np.hanning(_LOUDNESS_SAMPLES), "same")
+    half = _LOUDNESS_SAMPLES // 2
+    around = sliding_window_view(np.pad(padded**2, (half, half - 1)), _LOUDNESS_SAMPLES)
+    loudness = dot(around, hann(_LOUDNESS_SAMPLES))
     if not loudness.max() > 0:
         raise sim.InputError("the sound is silent. Give a recording of a word.")
     loud = np.flatnonzero(loudness >= loudness.max() * 10 ** (-cochlea.trim / 10))
@@ -97,23 +101,24 @@ def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
     centres = np.arange(loud[0], loud[-1] + 1, HOP // _SAMPLE)
     frames = sliding_window_view(padded, length)[centres - length // 2]
     size = max(length, 256)
-    spectrum = np.fft.rfft(frames * np.hanning(length), size)
-    return _suppress((spectrum.real**2 + spectrum.imag**2) @ _triangles(size), cochlea.suppression)
+    spectrum = np.fft.rfft(frames * hann(length), size)
+    power = dot(spectrum.real**2 + spectrum.imag**2, _triangles(size))
+    return _suppress(power, cochlea.suppression)
 
 
 def _suppress(power: Floats, suppression: float) -> Floats:
     """Lateral inhibition, which brings out formants against changes of loudness and of tilt."""
     channels = np.arange(CHANNELS)
-    nearness = np.exp(-(((channels[:, None] - channels) / _SURROUND) ** 2) / 2)
-    around = power @ (nearness / nearness.sum(axis=0))
-    sharpened: Floats = power / np.where(around > 0, around, 1) ** suppression
+    nearness = each(math.exp, -(((channels[:, None] - channels) / _SURROUND) ** 2) / 2)
+    around = dot(power, nearness / nearness.sum(axis=0))
+    sharpened: Floats = power / each(math.pow, np.where(around > 0, around, 1), suppression)
     return sharpened
 
 
 def channel_edges() -> Floats:
     """Channel f rises from edge f, peaks at edge f + 1 and ends at edge f + 2; in hertz."""
-    low, high = np.log1p(np.array(_BAND) / 700)
-    return 700 * np.expm1(np.linspace(low, high, CHANNELS + 2, dtype=np.float64))
+    low, high = each(math.log1p, np.array(_BAND) / 700)
+    return 700 * each(math.expm1, np.linspace(low, high, CHANNELS + 2, dtype=np.float64))
 
 
 @cache
@@ -141,7 +146,7 @@ def detect_events(power: Floats, detector: Detector) -> Events:
     last = len(power) - 1 - lasting[::-1].argmax(axis=0)
     frames = np.column_stack([begun.argmax(axis=0), smooth.argmax(axis=0), last]).ravel()
 
-    ratios = (peaks / peaks.max()) ** detector.exponent
+    ratios = each(math.pow, peaks / peaks.max(), detector.exponent)
     amplitudes = np.repeat((1 - detector.sigma_a) * ratios + detector.sigma_a, len(EVENTS))
     units = np.argsort(frames, kind="stable")
     return Events(frames[units] * HOP, units, amplitudes[units], len(power) * HOP)

@@ -8,6 +8,7 @@ import sim
 
 from ..arrays import Floats, Ints
 from ..networks.neurons import Spikes, Synapses
+from ..portable import norm
 from .layer import CLUSTER, SIZE, Layer, normalise, same_cluster
 
 _BASELINE = 0.8  # Of the mean count. Under 1, so that a cluster's overall inhibition can change.
@@ -35,7 +36,7 @@ def correct(layer: Layer, synapses: Synapses, spikes: Spikes, end: int, errors: 
     """
     counts = np.bincount(spikes.cells[spikes.times > end - layer.eligibility], minlength=SIZE)
     activity = counts - _BASELINE * counts.mean()
-    change = np.outer(activity / max(np.linalg.norm(activity), 1.0), np.repeat(errors, CLUSTER))
+    change = np.outer(activity / max(norm(activity), 1.0), np.repeat(errors, CLUSTER))
     change *= (synapses.weights != 0) & ~same_cluster()
     return replace(synapses, weights=normalise(layer, synapses.weights + change))
 

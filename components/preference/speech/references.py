@@ -8,6 +8,7 @@ from pydantic import Field
 import sim
 
 from ..arrays import Flags, Floats, Ints
+from ..portable import dot
 
 
 class Derivation(sim.Settings):
@@ -52,8 +53,8 @@ def _select(differs: Flags, worth: Floats) -> Flags:
     examined = np.zeros(differs.shape[1], bool)
     while True:
         faults = differs[:, examined].sum(axis=1)
-        adding = -worth[faults == 0] @ differs[faults == 0]
-        dropping = worth[faults == 1] @ differs[faults == 1]
+        adding = -dot(worth[faults == 0], differs[faults == 0])
+        dropping = dot(worth[faults == 1], differs[faults == 1])
         gains = np.where(examined, dropping, adding)
         if gains.max() < 1e-9:
             return examined

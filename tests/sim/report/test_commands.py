@@ -41,6 +41,13 @@ def test_figures_are_listed_and_saved(neurosvm, night, tmp_path):
     assert written == ["ramp.csv", "ramp.svg", "w.csv", "w.pdf"]
 
 
+def test_each_view_has_a_file_of_its_own(neurosvm, night, tmp_path):
+    for view in "sleep", "test":
+        neurosvm("figure", night.path, "ramp", "--view", view, "--out", tmp_path)
+    written = sorted(path.name for path in tmp_path.iterdir())
+    assert written == ["ramp-sleep.csv", "ramp-sleep.pdf", "ramp-test.csv", "ramp-test.pdf"]
+
+
 def test_a_sweep_has_a_report_and_figures_too(neurosvm, tmp_path):
     table = scenario([{"do": "imprint"}, {"do": "test", "on": "train"}])
     sim.sweep(table, vary={"model.nu": [0.3, 0.5]}, out=tmp_path / "s", jobs=1, report=False)

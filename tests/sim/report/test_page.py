@@ -2,6 +2,7 @@ import html
 import re
 
 import numpy as np
+import pytest
 
 import sim
 from sim.report import library
@@ -66,14 +67,25 @@ def test_a_page_stays_under_ten_megabytes(tmp_path):
     assert "too large for this page" in text
 
 
-def test_vega_is_bundled_once_and_needs_no_cache(tmp_path, monkeypatch):
-    bundles = iter(["first", "second"])
-    monkeypatch.setattr("vl_convert.javascript_bundle", lambda: next(bundles))
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
-    assert [library.fetch.__wrapped__().result() for _ in range(2)] == ["first", "first"]
-    (tmp_path / "file").touch()
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "file" / name)
-    assert library.fetch.__wrapped__().result() == "second"
+def test_a_page_has_the_licences_of_its_script(night):
+    text = (night.path / "report.html").read_text("utf-8")
+    assert "University of Washington Interactive Data Lab" in text
+    assert text.index("Redistribution and use") < text.index("window.vegaEmbed=")
+
+
+def test_a_converter_that_dies_costs_one_call():
+    library.convert("get_vega_version")
+    library._converter().kill()
+    with pytest.raises(sim.NeurosvmError, match="ended without an answer"):
+        library.convert("get_vega_version")
+    assert re.fullmatch(r"[\d.]+", library.convert("get_vega_version"))
+
+
+def test_a_sweep_keeps_its_results_when_its_report_fails(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("sim.report.sweep.write_page", lambda *_: 1 / 0)
+    done = sim.sweep(scenario([{"do": "imprint"}]), out=tmp_path, jobs=1)
+    assert (done.path / "summary.json").exists()
+    assert len(caplog.messages) == 1
 
 
 def test_a_notebook_shows_the_headline_and_holds_the_page(awkward):

@@ -6,8 +6,10 @@ from contextlib import ExitStack
 import pytest
 
 import sim
+from sim.running.manifest import versions
 from sim.sweeps import cluster
-from tests.sweeps import column, results, spied, write_study
+from sim.sweeps.plugins import plugin_files
+from tests.sweeps import column, results, spied, with_helpers, write_study
 
 
 def free_address():
@@ -56,6 +58,22 @@ def test_a_cluster_gives_the_local_results_from_shipped_files_though_a_worker_di
     assert column(there, "status") == ["done"] * 8
     (tmp_path / "hidden").rename(home)
     assert results(there) == results(sim.sweep(study, jobs=1, **asked))
+
+
+def test_helpers_travel_with_a_plugin_and_other_versions_are_refused(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    study, asked = write_study(tmp_path), with_helpers(tmp_path)
+    sent = set(plugin_files(*asked["plugins"]))
+    assert sent == {"helped.py", "number.txt", "aid/__init__.py", "aid/words.py"}
+    small = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(host="127.0.0.1", **small) as local:
+        asked["scheduler"] = local.scheduler_address
+        assert "first 7" in column(sim.sweep(study, **asked), "error")[0]
+        older = versions() | {"numpy": "1.0"}
+        for module in "planning", "execution":
+            monkeypatch.setattr(f"sim.sweeps.{module}.versions", lambda: older)
+        with pytest.raises(sim.NeurosvmError, match=r"a worker has numpy .*this machine 1\.0"):
+            sim.sweep(study, **asked)
 
 
 def test_an_address_without_a_scheduler_is_refused(tmp_path, monkeypatch):

@@ -1,9 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+
 import sim
 from sim.sweeps.local import TRIES
-from tests.sweeps import column, results, spied, write_study
+from tests.sweeps import column, results, spied, with_helpers, write_study
 
 
 def test_results_do_not_depend_on_the_number_of_workers(tmp_path):
@@ -37,3 +39,13 @@ def test_a_point_that_raises_or_always_kills_its_worker_is_recorded(tmp_path):
     assert "the worker died" in died
     assert none is None
     assert len(starts()) == 2 + TRIES
+
+
+def test_an_edited_helper_is_loaded_again_and_never_mixed_in(tmp_path):
+    asked = with_helpers(tmp_path) | {"out": tmp_path / "out", "jobs": 1, "report": False}
+    assert "first 7" in column(sim.sweep(write_study(tmp_path), **asked), "error")[0]
+    (tmp_path / "aid" / "words.py").write_text('WORD = "the second"')
+    with pytest.raises(sim.InputError, match="differs in its plugins"):
+        sim.sweep(write_study(tmp_path), **asked)
+    again = sim.sweep(write_study(tmp_path), overwrite=True, **asked)
+    assert "the second 7" in column(again, "error")[0]

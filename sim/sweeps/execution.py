@@ -10,8 +10,8 @@ from sim.running.manifest import versions
 from sim.scenario.catalogue import Catalogue
 from sim.sweeps import cluster, local
 from sim.sweeps.folder import SweepFolder
+from sim.sweeps.plugins import plugin_hashes
 from sim.sweeps.point import Outcome
-from sim.sweeps.survey import plugin_hashes
 
 Progress = Callable[[int, int], None]
 """Told how many points have finished, and how many there are."""
@@ -26,7 +26,7 @@ class Workers:
 
 
 @contextmanager
-def hire(jobs: int | None, scheduler: str | None, points: int) -> Iterator[Workers]:
+def open_workers(jobs: int | None, scheduler: str | None, points: int) -> Iterator[Workers]:
     """By default, a worker for each core."""
     if jobs is not None and (type(jobs) is not int or not 1 <= jobs <= 1024):
         problem = f"{jobs} will not do. Give from 1 to 1024, or leave it out to use every core."
@@ -47,7 +47,7 @@ def unfinished(folder: SweepFolder) -> list[int]:
     return [number for number in folder.design.numbers if number not in done]
 
 
-def conduct(
+def run_sweep(
     folder: SweepFolder, catalogue: Catalogue, workers: Workers, progress: Progress | None = None
 ) -> None:
     """Each outcome is on disk before the next is taken, so an interruption loses none."""
@@ -78,7 +78,7 @@ def conduct(
 
 def check_plugins(folder: SweepFolder, catalogue: Catalogue) -> None:
     """A folder never brings code to run: the user names the same plugins again."""
-    if plugin_hashes(catalogue) != folder.design.plugins:
+    if plugin_hashes(catalogue.plugins) != folder.design.plugins:
         names = ", ".join(folder.design.plugins)
         problem = f"it was begun with {names or 'no plugin'}, and needs just that, unchanged."
         raise InputError(f"{problem} Check --plugin.", file=str(folder.path))

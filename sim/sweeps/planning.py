@@ -1,32 +1,47 @@
 """From a scenario and a grid to a design: everything is checked, and the inputs are gathered."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, field, replace
+from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
 from sim.running.manifest import digest, versions
-from sim.scenario.catalogue import Catalogue
-from sim.sweeps.checks import InfeasibleError, check, plan_for
+from sim.scenario.model import Build, Request
+from sim.scenario.plan import Plan, prepare
+from sim.scenario.reading import ParsedScenario
 from sim.sweeps.design import Condition, Design, Inputs
-from sim.sweeps.grid import Change, Grid
+from sim.sweeps.grid import CASE, Change, Choice, Grid
+from sim.sweeps.plugins import plugin_hashes
 from sim.sweeps.reading import Reader
 from sim.sweeps.settings import as_written
 
 Changes = dict[str, Change]
+_SETTINGS = ("model", "boxes", "wires")
+"""Keys that can be checked without the data."""
+
+
+class InfeasibleError(Exception):
+    """Settings that are valid, but not for this data."""
+
+
+class _CheckedError(Exception):
+    """All that needs no data has passed."""
 
 
 @dataclass
-class Survey:
+class SweepPlan:
     design: Design
     files: dict[str, bytes] = field(repr=False)
     """The content of every input file, by its hash."""
     notes: list[str]
 
 
-def survey(reader: Reader, grid: Grid) -> Survey:
-    notes = check(reader, grid)
+def plan_sweep(reader: Reader, grid: Grid) -> SweepPlan:
+    notes = _check(reader, grid)
     catalogue, choices = reader.catalogue, list(grid.choices())
     changes = [grid.changes(choice) for choice in choices]
     sections = {name for model in catalogue.models.values() for name in model.sections}
@@ -69,14 +84,69 @@ def survey(reader: Reader, grid: Grid) -> Survey:
         conditions=conditions,
         wirings=wirings,
         inputs=inputs,
-        plugins=plugin_hashes(catalogue),
+        plugins=plugin_hashes(catalogue.plugins),
         versions=versions(),
     )
-    return Survey(design, files, notes)
+    return SweepPlan(design, files, notes)
 
 
-def plugin_hashes(catalogue: Catalogue) -> dict[str, str]:
-    return {plugin.name: digest(plugin.read_bytes()) for plugin in catalogue.plugins}
+def _check(reader: Reader, grid: Grid) -> list[str]:
+    """Try every value with every wiring and case. Returns what the plans have to note."""
+    notes: dict[str, None] = {}
+    trials = list(_trials(grid))
+    for choice, _ in trials:
+        check_without_data(reader.parsed(grid.changes(choice)))
+    for choice in (choice for choice, needs_data in trials if needs_data):
+        try:
+            notes |= dict.fromkeys(_plan_point(reader.parsed(grid.changes(choice))).notes)
+        except InfeasibleError:
+            continue
+    return list(notes)
+
+
+def check_without_data(parsed: ParsedScenario) -> None:
+    def stop(request: Request) -> Build:
+        raise _CheckedError
+
+    model = copy(parsed.model)
+    model.build = stop  # type: ignore[method-assign]
+    try:
+        prepare(replace(parsed, model=model))
+    except _CheckedError:
+        return
+
+
+def _plan_point(parsed: ParsedScenario) -> Plan:
+    """Like `prepare`, but a setting that the model refuses for its data is `InfeasibleError`."""
+
+    def build(request: Request) -> Build:
+        try:
+            return parsed.model.build(request)
+        except InputError as error:
+            if error.key.split(".")[0] in ("", *parsed.model.sections):
+                raise
+            raise InfeasibleError(InputError(error.problem, error.key)) from None
+
+    model = copy(parsed.model)
+    model.build = build  # type: ignore[method-assign]
+    return prepare(replace(parsed, model=model))
+
+
+def _trials(grid: Grid) -> Iterator[tuple[Choice, bool]]:
+    """One value at a time beside the first of every other key, and whether it needs the data.
+
+    Which keys exist depends on the wiring and the case, so these two are crossed with the rest.
+    """
+    crossed = {key: levels for key, levels in grid.axes.items() if key in (CASE, "wiring")}
+    others = {key: levels for key, levels in grid.axes.items() if key not in crossed}
+    first = {key: levels[0] for key, levels in grid.axes.items()}
+    bases = [first | dict(zip(crossed, c, strict=True)) for c in product(*crossed.values())]
+    yield from ((base, True) for base in bases)
+    # The ends of a range are the likeliest to be out of bounds, so the last values come first.
+    for row in zip_longest(*(levels[:0:-1] for levels in others.values())):
+        for (key, level), base in product(zip(others, row, strict=True), bases):
+            if level:
+                yield base | {key: level}, key.split(".")[0] not in _SETTINGS
 
 
 def _groups(changes: list[Changes], sections: set[str]) -> list[list[int]]:
@@ -98,7 +168,7 @@ def _gather(
     refusals = []
     for changes in group:
         try:
-            build = plan_for(reader.parsed(changes)).build
+            build = _plan_point(reader.parsed(changes)).build
         except InfeasibleError as error:
             refusals.append(error.args[0])
             continue
