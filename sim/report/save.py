@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 FORMATS: dict[str, Callable[[str], bytes]] = {
     "pdf": lambda svg: convert("svg_to_pdf", svg),
     "svg": str.encode,
-    "png": lambda svg: convert("svg_to_png", svg, ppi=_PPI),
+    "png": lambda svg: convert("svg_to_png", svg, ppi=300),
 }
 """From an SVG to the bytes of a file, by its suffix."""
 _PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0, "px": 96.0}
 _NARROWEST, _WIDEST = 30 / 25.4, 500 / 25.4
-_LAYOUT, _PPI = 110, 300
-"""Pixels to the inch at which a chart is laid out, which makes its text 7 pt, and of a PNG."""
+_LAYOUT = 110
+"""Pixels to the inch at which a chart is laid out, which makes its text 7 pt."""
 _LEAST_LAYOUT = 300
 _SVG = "http://www.w3.org/2000/svg"
 
