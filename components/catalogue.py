@@ -31,8 +31,10 @@ _MODELS = {
     "synfire": "preference.models.cued:Synfire",
     "language": "preference.models.language:RegularLanguage",
 }
+_PATHS = [f"components.{box}" for box in _BOXES.split()]
+sim.trust(_PATHS)  # The tests run a copy of each on sealed messages.
 PACKAGE = sim.Package(
-    {box.partition(":")[2]: f"components.{box}" for box in _BOXES.split()},
+    {path.partition(":")[2]: path for path in _PATHS},
     {name: f"components.{model}" for name, model in _MODELS.items()},
     Path(__file__).parents[1] / "scenarios",
 )

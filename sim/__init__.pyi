@@ -28,6 +28,7 @@ from .engine.ports import Inputs as Inputs
 from .engine.ports import Output as Output
 from .engine.ports import Signal as Signal
 from .engine.random import stream as stream
+from .engine.sealing import trust as trust
 from .engine.time import MS as MS
 from .engine.time import SECOND as SECOND
 from .engine.time import Duration as Duration

@@ -1,41 +1,37 @@
-"""The agenda: one SimPy event per instant, which resumes each box that is due, once."""
+"""The agenda: a SimPy timeout for each instant, and an event for each box that is due in it."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Protocol
 
 import simpy
-from simpy.events import NORMAL, EventPriority
 
-_AFTER_DELIVERIES = EventPriority(NORMAL + 1)
-"""An instant comes after every other event of its time."""
+
+class Sleeper(Protocol):
+    wakeup: simpy.Event
+    """The event that its process waits for."""
 
 
 class Agenda:
     """Who is due when, and why.
 
-    A box's process waits on a wakeup of its own. An instant hands itself to the processes that
-    wait on its wakeups, which spares SimPy's queue an event for each of them.
+    Boxes are woken once SimPy has no other event left at their time, so each finds all that the
+    instant brings.
     """
 
-    __slots__ = ("_callbacks", "_instant", "due", "env", "limit", "now")
+    __slots__ = ("due", "env", "limit", "now")
 
     def __init__(self, now: int) -> None:
-        self.env: Any = simpy.Environment(now)
+        self.env = simpy.Environment(now)
         self.now = self.limit = now
-        self.due: dict[int, dict[Hashable, simpy.Event]] = {}
-        # One event serves as every instant: making a new one would cost as much as its delivery.
-        self._instant = self.env.event()
-        self._instant._ok = True
-        self._callbacks: list[Any] = [self._strike]
-        self._instant.callbacks = self._callbacks
+        self.due: dict[int, dict[Hashable, Sleeper]] = {}
 
-    def call(self, time: int, cause: Hashable, wakeup: simpy.Event) -> None:
+    def call(self, time: int, cause: Hashable, box: Sleeper) -> None:
         """Have a box woken at this time."""
         if time in self.due:
-            self.due[time][cause] = wakeup
+            self.due[time][cause] = box
         else:
-            self.due[time] = {cause: wakeup}
-            self.env.schedule(self._instant, _AFTER_DELIVERIES, time - self.env._now)
+            self.due[time] = {cause: box}
+            simpy.Timeout(self.env, time - self.now)
 
     def call_off(self, time: int, cause: Hashable) -> None:
         """Withdraw one cause's call."""
@@ -44,17 +40,21 @@ class Agenda:
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before `limit` if a box lowers that."""
         self.limit = until
-        peek, step = self.env.peek, self.env.step
-        while peek() < self.limit:
+        peek, step, due = self.env.peek, self.env.step, self.due
+        now: int = peek()  # type: ignore[assignment]
+        while now < self.limit:
+            self.now = now
             step()
+            if (upcoming := peek()) != now and now in due:
+                woken = []
+                for box in due.pop(now).values():
+                    if box not in woken:
+                        woken.append(box)
+                        box.wakeup.succeed(now)
+                for _ in woken:
+                    step()
+                upcoming = peek()
+            now = upcoming  # type: ignore[assignment]
+        if self.limit > self.env.now:
+            self.env.run(self.limit)
         self.now = self.limit
-
-    def _strike(self, instant: simpy.Event) -> None:
-        instant.callbacks = self._callbacks
-        self.now = instant._value = now = self.env._now
-        woken = []
-        for wakeup in self.due.pop(now).values():
-            # A process that has failed waits no more; SimPy raises its error next.
-            if wakeup not in woken and wakeup.callbacks:
-                woken.append(wakeup)
-                wakeup.callbacks.pop()(instant)

@@ -1,10 +1,9 @@
 """A box: one SimPy process that knows the rest of the brain only by its ports."""
 
-import traceback
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+import inspect
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
+from math import inf
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,11 +11,12 @@ import simpy
 
 from sim import settings as validated
 from sim.engine.agenda import Agenda
+from sim.engine.blame import blaming
+from sim.engine.generators import BoxEnvironment
+from sim.engine.plain import is_plain
 from sim.engine.ports import Inlet, Output
 from sim.engine.random import stream
-from sim.engine.time import format_duration
 from sim.engine.train import Floats, Ints
-from sim.errors import BoxError
 
 
 @dataclass
@@ -40,11 +40,15 @@ class Box:
     __slots__ = ("__dict__", "_agenda", "_log", "name", "now", "random", "traced", "wakeup")
     settings: validated.Settings
     _ports: ClassVar[dict[str, Inlet | Output]] = {}
+    is_generator: ClassVar[bool] = False
+    """Whether it is written as `run` rather than as `react`."""
+    env: BoxEnvironment
+    """A generator's `simpy.Environment`, in nanoseconds."""
 
     def __init_subclass__(cls) -> None:
         """Take the ports off the class: an instance's are read faster when they shadow nothing."""
-        if "__init__" in vars(cls):
-            raise TypeError(f"{cls.__name__} has an `__init__`. Set a box's state in `start`.")
+        _check_methods(cls)
+        cls.is_generator = "run" in vars(cls) or (cls.is_generator and "react" not in vars(cls))
         own = {name: port for name, port in vars(cls).items() if isinstance(port, Inlet | Output)}
         cls._ports = dict(sorted((cls._ports | own).items()))
         for name in own:
@@ -59,7 +63,8 @@ class Box:
         self.traced = False
         """Whether the trace is listening. Only the work of making notes may depend on it."""
         self._agenda, self._log = agenda, log
-        self.wakeup = agenda.env.event()
+        if self.is_generator:
+            self.env = BoxEnvironment(agenda.now)
         agenda.env.process(self._live())
 
     def start(self) -> None:
@@ -71,6 +76,10 @@ class Box:
     def react(self) -> None:
         """Respond to all that this instant brings: entries, trains and alarms."""
         raise NotImplementedError("it has no `react` method")
+
+    def run(self) -> Generator[simpy.Event, Any, None]:
+        """A SimPy process, written in place of `react`. It begins at time 0."""
+        raise NotImplementedError("it has no `run` method")
 
     def observe(self) -> Iterable[tuple[str, Ints, Floats]]:
         """The `(name, keys, values)` of the state that the trace samples through a run."""
@@ -85,7 +94,7 @@ class Box:
         """Have `react` called again after this many nanoseconds. Returns that time."""
         if type(after) is not int or after < 1:
             raise ValueError(f"an alarm needs a whole number of nanoseconds from 1, not {after!r}")
-        self._agenda.call(self.now + after, self, self.wakeup)
+        self._agenda.call(self.now + after, self, self)
         return self.now + after
 
     def note(self, event: str, key: int = 0, value: float = 0.0, text: str = "") -> None:
@@ -98,10 +107,11 @@ class Box:
         self._log.records.append((table, {"time": self.now, "box": self.name, **row}))
 
     def state(self) -> dict[str, Any]:
-        """The attributes that a checkpoint holds."""
+        """The attributes that a checkpoint holds. A generator may have others, as resources."""
         fixed = {"settings", *self._ports}
         held = sorted(vars(self).items())
-        return {key: value for key, value in held if key not in fixed and key[0] != "_"}
+        state = {key: value for key, value in held if key not in fixed and key[0] != "_"}
+        return {k: v for k, v in state.items() if is_plain(v)} if self.is_generator else state
 
     @classmethod
     def inputs(cls) -> dict[str, Inlet]:
@@ -112,24 +122,39 @@ class Box:
         return {name: port for name, port in cls._ports.items() if isinstance(port, Output)}
 
     def _live(self) -> Generator[simpy.Event, int, None]:
-        wakeup, react = self.wakeup, self.react
+        env, react = self._agenda.env, self._play if self.is_generator else self.react
         with blaming(self.name, self._agenda):
             while True:
-                self.now = yield wakeup
+                self.wakeup = simpy.Event(env)
+                self.now = yield self.wakeup
                 react()
 
+    def _play(self) -> None:
+        if self.now == 0:
+            self.env.process(self.run())
+        self.env.play(self.now)
+        if (upcoming := self.env.peek()) < inf:
+            self.alarm(int(upcoming) - self.now)
 
-@contextmanager
-def blaming(box: str, agenda: Agenda) -> Iterator[None]:
-    """Report an error in a box's code by the box, the time and the last line outside the engine."""
-    try:
-        yield
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
-        where = "".join(f" ({Path(at.filename).name}, line {at.lineno})" for at in own[-1:])
-        problem = f"{type(error).__name__}: {error}{where}"
-        raise BoxError(f"{box} failed at {format_duration(agenda.now)}: {problem}") from error
+
+def _check_methods(cls: type[Box]) -> None:
+    """Refuse what would silently never run."""
+    own = {name: inspect.unwrap(member) for name, member in vars(cls).items() if callable(member)}
+    if "__init__" in own:
+        raise TypeError(f"{cls.__name__} has an `__init__`. Set a box's state in `start`.")
+    for name in own.keys() & {"react", "start", "prepare", "begin", "conduct"}:
+        if inspect.isgeneratorfunction(own[name]) or inspect.iscoroutinefunction(own[name]):
+            raise TypeError(
+                f"{cls.__name__}.{name} has a `yield` or is `async`, so it would never run. "
+                "A box that waits is a generator named `run`, in place of `react`."
+            )
+    if "run" in own:
+        if "react" in own:
+            raise TypeError(f"{cls.__name__} has both `react` and `run`. Keep one.")
+        if not inspect.isgeneratorfunction(own["run"]):
+            raise TypeError(f"{cls.__name__}.run has no `yield`. Add one, or name it `react`.")
+        if issubclass(cls, Director):
+            raise TypeError(f"{cls.__name__} is a director, so it has `conduct` and no `run`.")
 
 
 class Director(Box):

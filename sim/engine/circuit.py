@@ -60,7 +60,7 @@ class Circuit:
     @property
     def restorable(self) -> bool:
         """Whether a checkpoint holds all of its state. A generator's place cannot be stored."""
-        return not any(hasattr(box.cls, "run") for box in self.boxes.values())
+        return not any(box.cls.is_generator for box in self.boxes.values())
 
     @property
     def faulty(self) -> frozenset[str]:

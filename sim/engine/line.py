@@ -1,7 +1,9 @@
 """The two ends of a wire, as a box sees them: a `Line` to read and an `Outlet` to send on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Protocol
+
+import simpy
 
 from sim.engine.agenda import Agenda
 from sim.engine.train import SILENCE, Entry, Train
@@ -27,17 +29,18 @@ class Link(Protocol):
 class Line(Waveform):
     """What has reached one input of a box over one wire."""
 
-    __slots__ = ("_agenda", "_room", "_wakes", "_wakeup", "channel", "lag", "mark", "spill")
+    __slots__ = ("_agenda", "_box", "_room", "_wakes", "channel", "getter", "lag", "mark", "spill")
 
     def __init__(
-        self, level: bool, agenda: Agenda, wakes: Wakes = "never", wakeup: Any = None
+        self, level: bool, agenda: Agenda, wakes: Wakes = "never", box: Any = None
     ) -> None:
         super().__init__(level)
-        self._agenda, self._wakeup = agenda, wakeup
+        self._agenda, self._box = agenda, box
         self._wakes = None if wakes == "never" else wakes
         self._room = 0
         self.channel: int | None = None
         """The wire's `channel`, if the wiring gives it one."""
+        self.getter: Callable[[Line], simpy.Event] | None = None
         self.lag = 0
         """Set it in `prepare` to have entries wake the box, and count as `arrived`, this late."""
         self.mark = FOREVER
@@ -81,6 +84,12 @@ class Line(Waveform):
                 else:
                     entries += train.by_time().get(now - origin, ())
         return entries
+
+    def get(self) -> simpy.Event:
+        """In a generator: an event that gives the oldest entry not yet taken, once there is one."""
+        if self.getter is None:
+            raise TypeError('`get` is for a generator `run`, on an input with wakes="entry"')
+        return self.getter(self)
 
     def ahead(self, held: bool = False) -> list[tuple[int, Train]]:
         """The entries known from now on, as `(after, train)` ready for `Outlet.send`.
@@ -130,9 +139,9 @@ class Line(Waveform):
         if self._wakes is None:
             return
         if self._wakes == "train":
-            self._agenda.call(arrival, self, self._wakeup)
+            self._agenda.call(arrival, self, self._box)
         elif start == end:
-            self._agenda.call(start + self.lag, self, self._wakeup)
+            self._agenda.call(start + self.lag, self, self._box)
         else:
             self.tidy()
             self._wake_at_each(origin, train)
@@ -146,21 +155,21 @@ class Line(Waveform):
                 for offset in train.times.tolist():
                     self._agenda.call_off(origin + offset + self.lag, self)
         elif self._wakes == "train":
-            self._agenda.call(arrival, self, self._wakeup)
+            self._agenda.call(arrival, self, self._box)
         self.truncate(time)
 
     def remind(self) -> None:
         """Wake the box again for what lies ahead, since its settings have changed."""
         now = self._agenda.now
         if self._wakes == "train":
-            self._agenda.call(now, self, self._wakeup)
+            self._agenda.call(now, self, self._box)
         elif self._wakes == "entry":
             for origin, train in self.entries(now):
                 self._wake_at_each(origin, train)
 
     def _wake_at_each(self, origin: int, train: Train) -> None:
         for time in (train.times + (origin + self.lag)).tolist():
-            self._agenda.call(time, self, self._wakeup)
+            self._agenda.call(time, self, self._box)
 
     def tidy(self) -> None:
         """Drop what the box can no longer ask for. Short lists are quicker for it to read."""
@@ -174,16 +183,22 @@ class Line(Waveform):
 class Outlet:
     """One output of a box, with the wires that leave it."""
 
-    __slots__ = ("_agenda", "wires")
+    __slots__ = ("_agenda", "_wires")
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
-        self.wires: list[Link] = []
+        self._wires: list[Link] = []
 
     @property
     def heard(self) -> bool:
         """Whether any wire leaves it. Use it only to skip work that nobody would hear."""
-        return bool(self.wires)
+        return bool(self._wires)
+
+    def connect(self, wire: Link) -> None:
+        self._wires.append(wire)
+
+    def disconnect(self, wire: Link) -> None:
+        self._wires.remove(wire)
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
@@ -192,7 +207,7 @@ class Outlet:
             return
         if first < 0 or type(after) is not int:
             raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
-        for wire in self.wires:
+        for wire in self._wires:
             if wire.delay != delay:
                 delay = wire.delay
                 arrival = now + delay
@@ -209,6 +224,6 @@ class Outlet:
 
     def cancel(self, after: int = 0) -> None:
         """Take back the entries that were sent for `after` nanoseconds from now, or later."""
-        for wire in self.wires:
+        for wire in self._wires:
             arrival = self._agenda.now + wire.delay
             wire.sink.cut(arrival, arrival + after)

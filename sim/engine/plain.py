@@ -23,8 +23,15 @@ def plain(cls: Class) -> Class:
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """Promise that an array will not change, so that checkpoints hash and store it only once."""
+    if isinstance(array.base, np.ndarray) and array.base.flags.writeable:
+        array = array.copy("K")
     array.flags.writeable = False
     return array
+
+
+def _is_frozen(array: NDArray[Any]) -> bool:
+    """A read-only view, as in a sealed message, can still change with the array behind it."""
+    return not any(isinstance(a, np.ndarray) and a.flags.writeable for a in (array, array.base))
 
 
 def _name(cls: type) -> str:
@@ -44,7 +51,7 @@ class Encoder:
         if value is None or type(value) in (bool, int, float, str):
             return value
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            return {"array" if value.flags.writeable else "frozen": self._gather(value)}
+            return {"frozen" if _is_frozen(value) else "array": self._gather(value)}
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, list):
@@ -53,7 +60,7 @@ class Encoder:
             return {"tuple": [self.encode(item) for item in value]}
         if isinstance(value, dict):
             return {"dict": [[self.encode(key), self.encode(item)] for key, item in value.items()]}
-        if (name := _name(type(value))) in _CLASSES:
+        if (name := _name(value.__class__)) in _CLASSES:
             fields = (field.name for field in dataclasses.fields(value) if field.init)
             return {"class": [name, {key: self.encode(getattr(value, key)) for key in fields}]}
         raise NeurosvmError(
@@ -69,12 +76,21 @@ class Encoder:
             hasher = hashlib.sha256(f"{array.dtype.str}{array.shape}".encode())
             hasher.update(np.ascontiguousarray(array).data)
             digest = hasher.hexdigest()[:24]
-        if array.flags.writeable:
-            array = array.copy()
-        else:
+        if _is_frozen(array):
             self._frozen[id(array)] = array, digest
+        else:
+            array = array.copy()
         self.arrays.setdefault(digest, array)
         return digest
+
+
+def is_plain(value: Any) -> bool:
+    """Whether a checkpoint can hold it."""
+    try:
+        Encoder().encode(value)
+    except NeurosvmError:
+        return False
+    return True
 
 
 def decode(tree: Any, array: Callable[[str], NDArray[Any]]) -> Any:

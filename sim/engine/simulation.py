@@ -4,13 +4,16 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any, Literal
 
 from sim.engine.agenda import Agenda
-from sim.engine.box import Box, Director, Log, blaming
+from sim.engine.blame import blaming
+from sim.engine.box import Box, Director, Log
 from sim.engine.circuit import Circuit
 from sim.engine.line import Line, Outlet
 from sim.engine.plain import Encoder, decode
-from sim.engine.ports import Inputs
+from sim.engine.ports import Inlet, Inputs
 from sim.engine.random import stream
+from sim.engine.sealing import is_trusted
 from sim.engine.wire import Wire
+from sim.errors import NeurosvmError
 
 Detail = Literal["train", "event"]
 
@@ -59,6 +62,8 @@ class Simulation:
                 box.start()
                 vars(box).update(decode(tree, encoder.arrays.__getitem__))
                 box.prepare()
+            if box.is_generator:
+                self.agenda.call(self.now, box, box)
 
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before the end of the phase."""
@@ -69,7 +74,7 @@ class Simulation:
         """Hand the director the script of a phase to begin now."""
         director = self.director
         director.next_script, director.ends = script, None
-        self.agenda.call(self.now, director, director.wakeup)
+        self.agenda.call(self.now, director, director)
 
     def configure(self, circuit: Circuit) -> None:
         """Go on with other settings or lesions on the same boxes and wires."""
@@ -96,7 +101,11 @@ class Simulation:
 
     def load(self, saved: Mapping[str, Any]) -> None:
         """Go on from what `save` gave, in a simulation made at that time from the same circuit."""
+        if self.now and not self.circuit.restorable:
+            raise NeurosvmError("a box that is a generator can only go on from the start")
         for name, box in self.boxes.items():
+            if box.is_generator:
+                box.start()  # Makes its resources, which no checkpoint holds.
             vars(box).update(saved["states"][name])
             box.random.bit_generator.state = saved["streams"][name]
             box.prepare()
@@ -106,7 +115,7 @@ class Simulation:
         for time, names in saved["due"].items():
             for name in names:
                 cause, box = causes[name]
-                self.agenda.call(time, cause, box.wakeup)
+                self.agenda.call(time, cause, box)
 
     def _box(self, name: str) -> Box:
         plan = self.circuit.boxes[name]
@@ -114,15 +123,21 @@ class Simulation:
         for port in plan.cls.outputs():
             setattr(box, port, Outlet(self.agenda))
         for port, inlet in plan.cls.inputs().items():
-            unwired = Line(inlet.signal.kind == "level", self.agenda)
+            unwired = self._line(box, inlet, inlet.signal.kind == "level")
             setattr(box, port, [] if isinstance(inlet, Inputs) else unwired)
         return box
+
+    def _line(self, box: Box, inlet: Inlet, level: bool) -> Line:
+        line = Line(level, self.agenda, inlet.wakes, box)
+        if box.is_generator and inlet.wakes == "entry":
+            box.env.attach(line)
+        return line
 
     def _wire(self, name: str) -> Wire:
         plan = self.circuit.wires[name]
         target = self.boxes[plan.target]
         inlet = target.inputs()[plan.input]
-        line = Line(plan.level, self.agenda, inlet.wakes, target.wakeup)
+        line = self._line(target, inlet, plan.level)
         line.channel = plan.settings.channel
         if isinstance(inlet, Inputs):
             getattr(target, plan.input).append(line)
@@ -131,12 +146,12 @@ class Simulation:
         salt = None
         if name in self.mutable_wires:
             salt = int(stream(self.seed, f"wires.{name}").integers(2**62))
-        wire = Wire(self.agenda, line, self.detail == "event", salt)
+        wire = Wire(self.agenda, line, self.detail == "event", salt, not is_trusted(type(target)))
         wire.delay = plan.settings.delay
         if wire.faults:
             wire.faults.jitter, wire.faults.loss = plan.settings.jitter, plan.settings.loss
             wire.faults.silenced = name in self.circuit.silenced
-        getattr(self.boxes[plan.source], plan.output).wires.append(wire)
+        getattr(self.boxes[plan.source], plan.output).connect(wire)
         return wire
 
     def _causes(self) -> dict[str, tuple[Hashable, Box]]:

@@ -1,12 +1,13 @@
 """`detail = "event"`: each entry of a train is delivered by a SimPy event of its own."""
 
+from collections.abc import Generator
 from typing import Any
 
 import simpy
-from simpy.events import NORMAL
 
-from sim.engine.line import Line
-from sim.engine.train import SILENCE, Train
+from sim.engine.agenda import Agenda
+from sim.engine.line import Sink
+from sim.engine.train import SILENCE
 from sim.engine.waveform import Piece, place
 
 
@@ -16,27 +17,27 @@ class Stepper:
     It replaces and cancels by its own bookkeeping, which makes it an oracle for trains.
     """
 
-    __slots__ = ("_callbacks", "_env", "_horizon", "_latest", "_line", "_pending")
+    __slots__ = ("_agenda", "_horizon", "_latest", "_level", "_pending", "_sink")
 
-    def __init__(self, env: simpy.Environment, line: Line) -> None:
-        self._env, self._line = env, line
-        self._callbacks: list[Any] = [self._deliver]
+    def __init__(self, agenda: Agenda, sink: Sink, level: bool) -> None:
+        self._agenda, self._sink, self._level = agenda, sink, level
         self._pending: dict[simpy.Event, Piece] = {}
         self._horizon = -1
         self._latest: Piece = place(-1, -1, SILENCE)
 
     def receive(self, piece: Piece) -> None:
         start, end, origin, train, arrival = piece
-        if start <= self._horizon and self._line.level:
+        if start <= self._horizon and self._level:
             self.cut(arrival, start + (self._latest[4] == arrival and self._latest[0] <= start))
         self._latest = piece
         if end > self._horizon:
             self._horizon = end
-        if train.last == 0 and len(train.times) == 1:
-            self._schedule(origin, train)
-        else:
-            for offset, entry in train.singles():
-                self._schedule(origin + offset, entry)
+        env, timeouts = self._agenda.env, []
+        for offset, entry in train.singles():
+            time = origin + offset
+            timeouts.append(env.timeout(time - self._agenda.now))
+            self._pending[timeouts[-1]] = time, time, time, entry, time
+        env.process(self._deliver(timeouts))
 
     def cut(self, arrival: int, time: int) -> None:
         if self._horizon < time:
@@ -44,15 +45,12 @@ class Stepper:
         self._pending = {event: due for event, due in self._pending.items() if due[0] < time}
         self._horizon = time - 1
 
-    def _schedule(self, time: int, entry: Train) -> None:
-        event = simpy.Event(self._env)
-        event._ok, event.callbacks = True, self._callbacks
-        self._env.schedule(event, NORMAL, time - self._env._now)
-        self._pending[event] = time, time, time, entry, time
-
-    def _deliver(self, event: simpy.Event) -> None:
-        if piece := self._pending.pop(event, None):
-            self._line.receive(piece)
+    def _deliver(self, timeouts: list[simpy.Timeout]) -> Generator[simpy.Event, None, None]:
+        """The timeouts are all set on sending, so that ties keep the order of sending."""
+        for timeout in timeouts:
+            yield timeout
+            if piece := self._pending.pop(timeout, None):
+                self._sink.receive(piece)
 
     def save(self) -> Any:
         pending = self._pending.values()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sim.engine.compiled import compiled
 from sim.engine.plain import plain
+from sim.engine.sealing import seal
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -65,18 +66,23 @@ class Train:
         return train
 
     def at(self, index: int) -> Entry:
-        return Entry(self.keys.item(index), self.values.item(index), self.tag)
+        entry = Entry(self.keys.item(index), self.values.item(index), self.tag)
+        return entry if type(self) is Train else seal(entry)
 
     def by_time(self) -> dict[int, list[Entry]]:
         """The entries of each instant, for readers that take them one at a time."""
         if self._by_time is None:
-            self._by_time = {}
+            entries: dict[int, list[Entry]] = {}
             for index, time in enumerate(self.times.tolist()):
-                self._by_time.setdefault(time, []).append(self.at(index))
+                entries.setdefault(time, []).append(self.at(index))
+            object.__setattr__(self, "_by_time", entries)  # It may be sealed.
+            return entries
         return self._by_time
 
     def singles(self) -> list[tuple[int, "Train"]]:
         """Each entry's time, and the entry as a train of its own."""
+        if self.last == 0 and len(self.times) == 1:
+            return [(0, self)]
         columns = self.times.tolist(), self.keys[:, None], self.values[:, None]
         return [
             (time, Train(_AT_ONCE, key, value, self.tag))
@@ -106,7 +112,7 @@ class Train:
         return _integral(self.times, self.values, since, until)
 
 
-SILENCE = Train.single(-1)
+SILENCE: Train = seal(Train.single(-1))
 """What a level carries when it carries nothing. Test for it with `is`."""
 
 

@@ -6,18 +6,37 @@ from sim.engine.agenda import Agenda
 from sim.engine.circuit import WireSettings
 from sim.engine.faults import Faults
 from sim.engine.line import Line, Sink
+from sim.engine.sealing import seal
 from sim.engine.stepper import Stepper
+from sim.engine.waveform import Piece
+
+
+class Sealer:
+    """Stands before a line, and makes all that reaches it read-only."""
+
+    def __init__(self, line: Line) -> None:
+        self._line = line
+
+    def receive(self, piece: Piece) -> None:
+        seal(piece[3])
+        self._line.receive(piece)
+
+    def cut(self, arrival: int, time: int) -> None:
+        self._line.cut(arrival, time)
 
 
 class Wire:
     """`salt` is the wire's own random number, given only if it is ever faulty or changed."""
 
-    __slots__ = ("delay", "faults", "line", "sink", "stepper")
+    __slots__ = ("delay", "faults", "line", "sealed", "sink", "stepper")
 
-    def __init__(self, agenda: Agenda, line: Line, stepped: bool, salt: int | None) -> None:
-        self.line, self.delay = line, 1
-        self.stepper = Stepper(agenda.env, line) if stepped else None
-        self.sink: Sink = self.stepper or line
+    def __init__(
+        self, agenda: Agenda, line: Line, stepped: bool, salt: int | None, sealed: bool
+    ) -> None:
+        self.line, self.delay, self.sealed = line, 1, sealed
+        self.sink: Sink = Sealer(line) if sealed else line
+        self.stepper = Stepper(agenda, self.sink, line.level) if stepped else None
+        self.sink = self.stepper or self.sink
         self.faults = None if salt is None else Faults(agenda, self.sink, line.level, salt)
         self.sink = self.faults or self.sink
 
@@ -39,3 +58,5 @@ class Wire:
         for stage, state in zip((self.line, self.stepper, self.faults), states, strict=True):
             if stage:
                 stage.load(state)
+        for piece in self.line.pieces if self.sealed else ():
+            seal(piece[3])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.engine.box import Box
-from sim.engine.line import Line, Sink
+from sim.engine.line import Line, Outlet, Sink
 from sim.engine.simulation import Simulation
 from sim.engine.train import SILENCE, Train
 from sim.engine.waveform import Piece, Waveform, place
@@ -92,8 +92,8 @@ class ReplayWindow:
                 self.before = self._read(replay.simulation)
             self._hear(replay, self.until)
             self.after = self._read(replay.simulation)
-            for links, listener in listeners:
-                links.remove(listener)
+            for outlet, listener in listeners:
+                outlet.disconnect(listener)
             replay.verify()
         self.delivered = {
             name: Waveform(self.circuit.wires[name].level, pieces)
@@ -135,7 +135,7 @@ class ReplayWindow:
                 break
         return latest, latest
 
-    def _attach(self, simulation: Simulation) -> list[tuple[list[Any], _Listener]]:
+    def _attach(self, simulation: Simulation) -> list[tuple[Outlet, _Listener]]:
         for name in self._selection.wires - self._pieces.keys():
             line = simulation.wires[name].line
             earlier = Waveform(line.level, list(line.pieces) if line.level else [])
@@ -143,7 +143,7 @@ class ReplayWindow:
             self._pieces[name] = earlier.pieces[-1:]
         return [self._listen_to(simulation, port) for port in self._outputs]
 
-    def _listen_to(self, simulation: Simulation, port: Port) -> tuple[list[Any], _Listener]:
+    def _listen_to(self, simulation: Simulation, port: Port) -> tuple[Outlet, _Listener]:
         box = simulation.boxes[port[0]]
         levels = [w.level for w in self.circuit.wires.values() if (w.source, w.output) == port]
         level = any(levels) or box.outputs()[port[1]].signal.kind == "level"
@@ -156,9 +156,9 @@ class ReplayWindow:
             if self._probe:
                 self.probed[box.name].append((box.now, self._probe(box)))
 
-        links, listener = getattr(box, port[1]).wires, _Listener(line, told)
-        links.append(listener)
-        return links, listener
+        outlet, listener = getattr(box, port[1]), _Listener(line, told)
+        outlet.connect(listener)
+        return outlet, listener
 
     def _hear(self, replay: Replay, until: int) -> None:
         for groups in replay.listen(until, self._selection):

@@ -60,8 +60,8 @@ class Synapses:
     weights: Singles
 
     def __post_init__(self) -> None:
-        sim.frozen(self.inputs)
-        sim.frozen(self.weights)
+        object.__setattr__(self, "inputs", sim.frozen(self.inputs))
+        object.__setattr__(self, "weights", sim.frozen(self.weights))
 
 
 @sim.plain

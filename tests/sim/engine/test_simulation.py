@@ -105,10 +105,19 @@ def test_a_run_stops_between_instants(detail):
     assert (simulation.now, simulation.boxes["Listener"].heard) == (sim.MS + 10, [(sim.MS, 0)])
 
 
-def test_each_box_is_a_simpy_process(detail):
-    simulation = begun({}, detail, {"from": "Source.event"})
-    waiting = [box.wakeup.callbacks[0].__self__ for box in simulation.boxes.values()]
-    assert [type(process) for process in set(waiting)] == [Process, Process]
+def test_each_box_is_a_process_that_simpy_resumes_at_its_own_time(detail, monkeypatch):
+    def note(box):
+        active.add((box.name, type(env.active_process), env.now, env.active_process))
+
+    active = set()
+    monkeypatch.setattr(Listener, "react", note)
+    monkeypatch.setattr(Source, "begin", lambda box, script: (note(box), box.event.put()))
+    monkeypatch.setattr(Source, "conduct", lambda box: None)
+    simulation = begun({}, detail, {"from": "Source.event", "delay": "5ns"})
+    env = simulation.agenda.env
+    simulation.run(10)
+    assert {each[:3] for each in active} == {("Source", Process, 0), ("Listener", Process, 5)}
+    assert len({each[3] for each in active}) == 2 and env.now == 10
 
 
 def test_jitter_lets_nothing_overtake(detail):
