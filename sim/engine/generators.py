@@ -11,7 +11,8 @@ from simpy.events import NORMAL, URGENT, Condition, EventPriority, ProcessGenera
 from sim.engine.line import Line
 from sim.engine.train import Entry
 
-_FIRST = EventPriority(URGENT - 1)
+_FIRST = EventPriority(URGENT - 2)
+"""Before all of SimPy's own events, so that nothing comes between a get and its entry."""
 
 
 class Get(simpy.Event):

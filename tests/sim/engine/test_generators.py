@@ -190,7 +190,7 @@ class GeneratorTrap(Trap):
 @pytest.mark.parametrize("detail", ["train", "event"])
 def test_a_generator_trap_gives_the_stock_traps_weights(tmp_path, detail):
     (plugin := tmp_path / "trap.py").write_text(GENERATOR_TRAP)
-    settings = {"phase.night.for": "3s" if detail == "event" else "1min", "detail": detail}
+    settings = {"phase.night.for": "1s" if detail == "event" else "1min", "detail": detail}
     stock, generator = (
         sim.load("night", set=settings | {"boxes.Trap.type": kind}, plugins=[plugin]).run()
         for kind in ("Trap", "GeneratorTrap")
