@@ -1,6 +1,8 @@
 """Tables that are not text: npz, Parquet and Excel workbooks."""
 
 import io
+import re
+import zipfile
 from typing import Any
 
 import numpy as np
@@ -10,20 +12,19 @@ from components.data import cells
 from components.data.delimited import as_csv, read_grid
 from components.data.table import Column, Origin, Table, quoted
 
-_PAIRS = (
-    ("x", "y"),
-    ("data", "target"),
-    ("data", "labels"),
-    ("features", "labels"),
-    ("x_train", "y_train"),
-)
+_PAIRS = "x y", "data target", "data labels", "features labels", "x_train y_train"
 LABELLED = b"neurosvm.labelled"  # in a Parquet file's metadata: the last column is the y of (X, y)
 
 
-def read_npz(content: bytes, origin: Origin) -> Table:
+def read_npz_or_workbook(content: bytes, origin: Origin) -> Table:
+    names = zipfile.ZipFile(io.BytesIO(content)).namelist() if content[:2] == b"PK" else [""]
+    return (_read_npz if names[0].endswith(".npy") else _read_workbook)(content, origin)
+
+
+def _read_npz(content: bytes, origin: Origin) -> Table:
     with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
         names = {name.lower(): name for name in arrays.files}
-        pairs = [[names[x], names[y]] for x, y in _PAIRS if x in names and y in names]
+        pairs = [[names[x], names[y]] for x, y in map(str.split, _PAIRS) if {x, y} <= set(names)]
         if not pairs and len(names) != 2:
             found = ", ".join(arrays.files) or "nothing"
             raise origin.error(f"it holds {found}. Save it as numpy.savez(path, X=X, y=y).")
@@ -71,10 +72,9 @@ def _column(name: str, values: Any) -> Column:
 
 
 def read_parquet(content: bytes, origin: Origin) -> Table:
-    import pyarrow as pa
-    from pyarrow import parquet
+    from pyarrow import BufferReader, parquet
 
-    file = parquet.ParquetFile(pa.BufferReader(content))
+    file = parquet.ParquetFile(BufferReader(content))
     origin.check_size(file.metadata.num_rows, file.metadata.num_columns - 1)
     frame = file.read(use_threads=False)
     index = (frame.schema.pandas_metadata or {}).get("index_columns", [])
@@ -83,14 +83,32 @@ def read_parquet(content: bytes, origin: Origin) -> Table:
     for name, array in zip(frame.column_names, frame.columns, strict=True):
         if name in index:
             table.notes.append(f'The data frame\'s index, "{name}", is left out.')
-        elif pa.types.is_nested(array.type):
-            raise origin.error(f'column "{name}" holds lists. Give each feature its own column.')
         else:
-            table.columns.append(cells.column(cells.tidy(name), array.combine_chunks()))
+            table.columns.append(cells.column(cells.tidy(name), _plain(name, array, origin)))
     return table
 
 
-def read_workbook(content: bytes, origin: Origin) -> Table:
+def _plain(name: str, array: Any, origin: Origin) -> Any:
+    """A Parquet column as numbers or text."""
+    import pyarrow as pa
+
+    array = array.combine_chunks()
+    array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+    array = getattr(array, "storage", array)
+    if array.type == pa.binary(12) and not origin.legacy:  # months, days and milliseconds
+        seconds = [2_629_746, 86_400, 0.001]
+        return pa.array([it and np.frombuffer(it, "<u4") @ seconds for it in array.to_pylist()])
+    if pa.types.is_struct(array.type) and [part.name for part in array.type] == ["left", "right"]:
+        return pa.array([it and "{left} to {right}".format(**it) for it in array.to_pylist()])
+    if pa.types.is_nested(array.type):
+        raise origin.error(f'column "{name}" holds lists. Give each feature its own column.')
+    try:
+        return array.cast(pa.string()) if "binary" in str(array.type) else array
+    except pa.ArrowInvalid:  # a UUID or a hash
+        return pa.array([it and f"0x{it.hex()}" for it in array.to_pylist()])
+
+
+def _read_workbook(content: bytes, origin: Origin) -> Table:
     """The visible sheet with the most cells, laid out as its CSV would be."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
@@ -152,7 +170,9 @@ def _pack_frame(frame: Any, y: Any, content: io.BytesIO, origin: Origin) -> None
 
     origin.check_size(frame.shape[0], frame.shape[1] - (y is None))
     if hasattr(frame, "select_dtypes"):  # pandas, whose object columns may mix numbers and words
-        mixed = [name for name, kind in frame.dtypes.items() if kind == np.dtype(object)]
+        mixed = [
+            name for name, kind in frame.dtypes.items() if re.search(r"'O'|interval", repr(kind))
+        ]
         frame = frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str)
         table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
     else:

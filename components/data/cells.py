@@ -27,6 +27,7 @@ _NUMBER = {
 _PLAIN = {
     mark: str.maketrans({**dict.fromkeys(groups), mark: "."}) for mark, groups in _GROUPING.items()
 }
+_QUANTITY = r"[<>~+-]?[\d.,]+ ?([^\d\s-]{1,8})"
 _INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\ufeff")
 _LABEL_NAMES = {"class", "label", "labels", "target", "y", "outcome", "diagnosis", "species"}
@@ -61,11 +62,11 @@ def word(cell: str) -> str:
     return cell.lower() if cell.lower() in ("true", "false") else cell
 
 
-def are_quantities(words: Iterable[str]) -> bool:
+def are_quantities(words: Iterable[str], most_units: float = math.inf) -> bool:
     """Whether words are numbers with units, such as "12 mg": too many to be categories."""
     kinds = set(words) - {""}
-    quantities = sum(bool(re.fullmatch(r"[<>~+-]?[\d.,]+ ?[^\d\s-]{1,8}", kind)) for kind in kinds)
-    return quantities > max(10, len(kinds) / 2)
+    units = [it[1] for kind in kinds if (it := re.fullmatch(_QUANTITY, kind))]
+    return len(units) > max(10, len(kinds) / 2) and len(set(units)) <= most_units
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -41,9 +41,10 @@ class Dataset:
 def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
     """Paths are relative to `folder`. `tested` says whether the scenario has a test phase."""
     test = (HELD_OUT if tested else 0.0) if data.test is None else data.test
-    read = [sources.read(data.train, "train", folder, seed)]
+    legacy = data.reader == 1 or (data.reader is None and _is_stored(data))
+    read = [sources.read(data.train, "train", folder, seed, legacy)]
     if not isinstance(test, float) and not _is_same(data.train, test, folder):
-        read.append(sources.read(test, "test", folder, seed))
+        read.append(sources.read(test, "test", folder, seed, legacy))
     tables = [source.table for source in read]
     table = tables[0]
     notes = [*table.notes, *(f"Test data: {note}" for other in tables[1:] for note in other.notes)]
@@ -83,6 +84,8 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
         stored.setdefault("label", label + 1)
     if len(known) == 2 and set(labels) <= {"", *known}:
         stored["positive"] = classes[0]
+    if any(source.content is not None for source in read):
+        stored["reader"] = 1 if legacy else 2
     names = {"train": read[0].stored, "test": test if isinstance(test, float) else read[-1].stored}
     return Dataset(
         x=features.x,
@@ -99,6 +102,12 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
         files={source.stored: source.content for source in read if source.content is not None},
         stored=names | stored,
     )
+
+
+def _is_stored(data: Data) -> bool:
+    """A run folder's `[data]` names its own copy, and spells out the defaults."""
+    copy = isinstance(data.train, str) and data.train.partition(".")[0] == "data/train"
+    return copy and {"test", "ignore", "keep", "scale"} <= data.model_fields_set
 
 
 def _is_same(train: Any, test: Any, folder: Path) -> bool:

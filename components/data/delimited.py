@@ -9,24 +9,43 @@ from typing import Any
 
 from components.data import cells
 from components.data.cells import is_number
-from components.data.layout import Layout, Row, find_layout, is_comment, usual_width
+from components.data.layout import Layout, Row, find_layout, is_comment, is_remark, usual_width
 from components.data.margins import trimmed
 from components.data.table import Origin, Table, count
 
 _RUNAWAY = "\0"  # stands for a cell that never ends
 HEAD = 200
+_SIGNED = re.compile(rb"(?m)^[ \t]*([#%@]|//).*")  # a line that may be a comment
 
 
 def read_delimited(text: bytes, origin: Origin) -> Table:
     """Read UTF-8 text whose lines end in a line feed."""
     text = re.sub(rb'\A"?sep=.*', b"", text)  # Excel's hint
-    heads = {sign: _head(text, sign) for sign in "\t;|, "}
+    bare = re.sub(_SIGNED.pattern + b"\n", b"", text[:2_000_000])
+    bare = bare if bare.count(b"\n") > 2 and not origin.legacy else text
+    heads = {sign: _head(bare, sign) for sign in "\t;|, "}
     delimiter = max(heads, key=lambda sign: _regularity(heads[sign], sign))
-    return read_grid(text, delimiter, origin)
+    if origin.legacy:
+        return read_grid(text, delimiter, origin)
+    rows = text.split(b"\n") if _SIGNED.search(text) else [text]
+    remarks, quotes = [], 0
+    for at, row in enumerate(rows):
+        if _SIGNED.match(row) and quotes % 2 == 0:
+            rows[at] = re.sub(rb"^\s*[%@/]+(?= |$)", b"#", row)
+            if is_remark(next(_rows(rows[at], delimiter), ["#"]), heads[delimiter]):
+                rows[at] = b""
+                remarks.append(at + 1)
+        quotes += rows[at].count(b'"')
+    return read_grid(b"\n".join(rows), delimiter, origin, remarks)
 
 
-def read_grid(text: bytes, delimiter: str, origin: Origin) -> Table:
-    """Read text whose delimiter is known."""
+def read_grid(text: bytes, delimiter: str, origin: Origin, remarks: Iterable[int] = ()) -> Table:
+    """Read text whose delimiter is known. `remarks` are the rows that have been blanked."""
+    if b"'" in text and not origin.legacy:
+        # A cell in single quotes, or as Python prints bytes, is the same as one in double quotes.
+        edge = rf"[^{delimiter}\n]"
+        cell = rf"""(?<!{edge}) *(?:("?)b?'([^'"\n]*)'\1 *(?!{edge})|"[^"]*")""".encode()
+        text = re.sub(cell, lambda it: it[0] if it[2] is None else b'"%b"' % it[2], text)
     head = _head(text, delimiter)
     width, _ = usual_width(head)
     if width < 2:
@@ -35,15 +54,16 @@ def read_grid(text: bytes, delimiter: str, origin: Origin) -> Table:
             "Separate the cells with commas, semicolons, tabs or spaces."
         )
     origin.check_size(0, width - 1)
-    layout = find_layout(head)
+    layout = find_layout(head, origin)
+    layout.skipped.extend(remarks)
     above = layout.start + sum(cell.count("\n") for row in head[: layout.start] for cell in row)
     body = b"".join(text.split(b"\n", above)[above:]) or b"\n"
     lines = body.count(b"\n") + (not body.endswith(b"\n"))
     origin.check_size(lines, width - 1)
     mark = _decimal_mark(head[layout.start :], body, delimiter, origin)
-    arrays = _parse_quickly(body, delimiter, width, lines) or _parse(
-        as_csv(_evened(body, delimiter, layout, origin)), ",", width
-    )
+    again = any(layout.names) and max(layout.names, key=len).encode() in body
+    arrays = None if again else _parse_quickly(body, delimiter, width, lines)
+    arrays = arrays or _parse(as_csv(_evened(body, delimiter, layout, origin)), ",", width)
     columns = [cells.column(*pair, mark) for pair in zip(layout.names, arrays, strict=True)]
     return trimmed(columns, layout, origin)
 
@@ -57,7 +77,8 @@ def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
 def _head(text: bytes, delimiter: str) -> list[Row]:
     """The rows from which the layout is judged: fewer if they are very long."""
     rows = max(HEAD // 10, min(HEAD, text.count(b"\n", 0, 200_000) + 1))
-    return list(islice(_rows(text, delimiter), rows))
+    blank = len(text) - len(text.lstrip(b"\n"))
+    return list(islice(_rows(text, delimiter), blank + rows))
 
 
 def _rows(text: bytes, delimiter: str) -> Iterator[Row]:
@@ -133,8 +154,12 @@ def _parse(body: bytes, delimiter: str, width: int) -> list[Any]:
 def _evened(body: bytes, delimiter: str, layout: Layout, origin: Origin) -> Iterator[Row]:
     """The rows at one width. Comments become blank rows, so that rows keep their numbers."""
     width = len(layout.names)
+    header = None if all(is_number(name or "0") for name in layout.names) else layout.names
     for line, row in enumerate(_rows(body, delimiter), layout.start + 1):
-        if is_comment(row):
+        if not origin.legacy and " #" in (rest := delimiter.join(row[width - 1 :])):
+            last, *said = re.split(r" +#(?!\d)", rest)
+            row[width - 1 :] = [last] if said and delimiter not in last else row[width - 1 :]
+        if is_comment(row) or (row == header and not origin.legacy):
             layout.skipped.append(line)
             row = []
         swallowed = "".join(row).partition("\n")[2]

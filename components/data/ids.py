@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from components.data.cells import are_quantities
-from components.data.table import Column, Floats, Words
+from components.data.table import MAX_CATEGORIES, Column, Floats, Words
 
 _ID_NAME = re.compile(
     r"(.*[a-z\d])(Id|ID)|(?i:(.*[\W_])?(id|uuid)|id[\W_].*|#|row.?names?|unnamed: 0(\.\d+)?"
@@ -16,12 +16,18 @@ _ID_NAME = re.compile(
 # These name an id only if the values hardly repeat.
 _INDEX_NAME = re.compile(r"(?i)idx|index|row|n[or]\.?|sample|case|record|obs|\.\.\.1")
 _REMARK_NAME = re.compile(r"(?i)(remark|comment|note)s?")
+_DATE_NAME = re.compile(r"(?i:(.*[\W_])?(date(time)?|datum|time.?stamp)([\W_].*)?)|.*[a-z]Date")
+_DATE = re.compile(r"\d{4}|\d+\W\w+\W+\d|\w+ \d+, \d")  # a serial number has four digits or more
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(name))
 
 
 def identifies(column: Column, *, first: bool, headed: bool) -> str | None:
     """Why a column is no feature, if it is not. `headed` says whether the table has a header."""
     rows, unnamed = len(column.numbers), first and not column.name
-    if _ID_NAME.fullmatch(column.name):
+    if is_id_name(column.name):
         return "is named like an id"
     if unnamed and headed:
         return "has no heading, like a row number"
@@ -38,6 +44,29 @@ def identifies(column: Column, *, first: bool, headed: bool) -> str | None:
             return "numbers the rows"
     if unnamed and rows >= 10 and _hardly_repeat(column.numbers) and _is_serial(column.numbers):
         return "looks like an id"
+    return None
+
+
+def holds_dates(column: Column) -> bool:
+    texts = column.texts()[column.filled()] if _DATE_NAME.fullmatch(column.name) else []
+    return 2 * sum(bool(_DATE.match(text)) for text in texts) > len(texts)
+
+
+def holds_codes(column: Column) -> str | None:
+    """Why a column is no feature, if it holds dates, or codes among gaps and numbers."""
+    if holds_dates(column):
+        return "holds dates"
+    if column.words is None:
+        return None
+    texts, words = column.texts()[column.filled()], set(column.words) - {""}
+    kinds = len(set(texts))
+    # A few words among measurements are slips, which are refused with their row.
+    if len(words) < max(5, kinds / 20) or are_quantities(words, most_units=3):
+        return None
+    if len(words) < kinds / 2 and not column.is_whole():
+        return None
+    if kinds > min(MAX_CATEGORIES, max(20, len(texts) / 2)):
+        return f"holds {kinds:,} different codes or names, too many for categories"
     return None
 
 

@@ -127,6 +127,8 @@ def _known(label: str, known: list[str], table: Table) -> str:
     for candidate in known:
         if candidate.casefold().rstrip(".") == label.casefold().rstrip("."):
             return candidate
+    if bare := re.fullmatch(r"b?'(.+)'", label):
+        return _known(normalise(bare[1])[0], known, table)
     if truth in known and len(known) == 2:
         return str(truth)
     problem = f'no row has the label "{label}". {sim.suggest(label, known)}'

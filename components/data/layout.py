@@ -1,10 +1,14 @@
 """Where a table starts in a text file or a sheet: titles, then a header or none, then data."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from components.data.cells import MISSING_NUMBER, is_label_name, is_number, number, tidy
+from components.data.ids import is_id_name
+from components.data.table import Origin
 
 Row = list[str]
 
@@ -22,6 +26,23 @@ def is_comment(row: Row) -> bool:
     return bool(row) and row[0].startswith("#") and (len(row) == 1 or row[0][1:2] in "# ")
 
 
+def is_remark(row: Row, rows: list[Row]) -> bool:
+    """Whether a line that begins with a comment sign is neither a row nor the header."""
+    width, _ = usual_width(rows)
+    below = [each for each in rows if len(each) == width][1:]
+    if width < 2:
+        return False
+    if any(map(is_number, row)) and not is_comment(row):
+        return len(row) != width and not row[0][1:2].isdigit()
+    names = _uncommented(row, width) if is_comment(row) else row
+    if len(names) != width or any(re.match(r"(and|or) |(\S+ ){5}", name) for name in names):
+        return True
+    if names[0] == "#" and not _are_row_names(below):
+        return True
+    ids = [place for place, name in enumerate(names) if is_id_name(name.lstrip("#%@/"))]
+    return any(2 * sum(number(each[at]) % 1 > 0 for each in below) > len(below) for at in ids)
+
+
 def usual_width(rows: list[Row]) -> tuple[int, float]:
     """The commonest number of cells in a row, and the share of rows that have it."""
     widths = Counter(len(row) for row in rows if any(row) and not is_comment(row))
@@ -29,7 +50,7 @@ def usual_width(rows: list[Row]) -> tuple[int, float]:
     return width, widths[width] / max(widths.total(), 1)
 
 
-def find_layout(head: list[Row]) -> Layout:
+def find_layout(head: list[Row], origin: Origin) -> Layout:
     """Judge the first rows by how well they fit the columns below them."""
     width, _ = usual_width(head)
     full = [row for row in head if len(row) == width and any(row) and not is_comment(row)]
@@ -45,7 +66,8 @@ def find_layout(head: list[Row]) -> Layout:
             continue
         # A fuller row outranks the header so far, as any row outranks a comment.
         outranks = _filled(row) + is_comment(head[header_at]) > _filled(header)
-        if _is_data(row, columns, below_header=not outranks):
+        heads = start is None and not origin.legacy and _is_heading(row, columns, place, origin)
+        if not heads and _is_data(row, columns, below_header=not outranks):
             start = place if start is None else start
             if header or (wide and _filled(row) >= min(used, 3)):
                 break
@@ -57,7 +79,11 @@ def find_layout(head: list[Row]) -> Layout:
         start = header_at + 1
 
     notes = []
-    if any(map(is_number, header)) or (header and not any(column.numeric for column in columns)):
+    if (
+        any(map(is_number, header))
+        or (header and is_comment(head[header_at]))
+        or (header and not any(column.numeric for column in columns))
+    ):
         notes.append(f"Row {header_at + 1} is read as the header.")
     if len(header) == width - 1 and any(row[-1] for row in full) and _are_row_names(full):
         header = ["", *header]  # R's write.table gives the row names no heading
@@ -84,6 +110,51 @@ class _Sample:
         if self.repeats:
             return 1 if self.seen[cell] > 1 else -1
         return 0
+
+    def is_alone(self, cell: str) -> bool:
+        """Whether the column has classes that recur, and the cell is in none of them."""
+        others = [times for other, times in self.seen.items() if other != cell]
+        return self.seen[cell] <= 1 and len(others) > 1 and median(others) > 2
+
+    def is_foreign(self, cell: str) -> bool:
+        """Whether the cell is a bare whole number above measurements with decimals."""
+        decimals = sum(not other.lstrip("+-").isdecimal() for other in self.seen)
+        return self.numeric and cell.isdecimal() and decimals >= max(3, 0.7 * len(self.seen))
+
+
+def _is_heading(row: Row, columns: list[_Sample], place: int, origin: Origin) -> bool:
+    """Whether a row names, numbers or describes the columns, though it might pass for data."""
+    pairs = [
+        pair for pair in zip(columns, row, strict=False) if pair[1].lower() not in MISSING_NUMBER
+    ]
+    words = [(column, cell) for column, cell in pairs if not is_number(cell)]
+    if any(column.seen[cell] > 2 for column, cell in words):
+        return False
+    numbers = [number(cell) for _, cell in pairs if is_number(cell)]
+    foreign = sum(column.is_foreign(cell) for column, cell in pairs)
+    alone = sum(column.is_alone(cell) for column, cell in pairs)
+    misfits = sum(column.numeric for column, _ in words)
+    if not numbers:
+        return alone == len(pairs) > 1
+    if misfits >= len(numbers) and (alone or misfits > len(numbers)):
+        return foreign > 0 or misfits > 1 or numbers == [0]
+    counted = sum(value - numbers[0] == at for at, value in enumerate(numbers)) * (
+        numbers[0] in (0, 1)
+    )
+    if alone and (
+        counted == len(numbers) > 1
+        or foreign >= max(len(numbers) - 1, 2)
+        or (foreign and numbers == [0])
+    ):
+        return True
+    if foreign >= max(len(numbers) - 1, 2) and counted >= len(numbers) - 1:
+        if counted == 2 and numbers[0] == 0 and not words:
+            raise origin.error(
+                f"row {place + 1} could number the columns or be data. "
+                "Give the columns names in its place, or write its numbers with decimals."
+            )
+        return counted > 2
+    return False
 
 
 def _is_data(row: Row, columns: list[_Sample], *, below_header: bool) -> bool:

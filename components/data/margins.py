@@ -12,7 +12,7 @@ _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average|median|sd|std|s
 
 def trimmed(columns: list[Column], layout: Layout, origin: Origin) -> Table:
     """The table within the margins. A note names each row that is skipped and is not blank."""
-    filled = [_filled(column) for column in columns]
+    filled = [column.filled() for column in columns]
     used = [place for place, column in enumerate(columns) if column.name or filled[place].any()]
     counts = np.sum(filled, axis=0)
     rows = np.flatnonzero(counts)
@@ -30,11 +30,6 @@ def trimmed(columns: list[Column], layout: Layout, origin: Origin) -> Table:
         where = listing([str(line) for line in skipped])
         table.notes.append(f"Skipped as titles, further headings, remarks or totals: row {where}.")
     return table
-
-
-def _filled(column: Column) -> np.typing.NDArray[np.bool_]:
-    numbers = ~np.isnan(column.numbers)
-    return numbers if column.words is None else numbers | (column.words != "")
 
 
 def _is_footer(first: Column, row: int, *, alone: bool) -> bool:

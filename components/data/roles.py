@@ -5,7 +5,7 @@ from collections import Counter
 
 import sim
 from components.data.cells import is_label_name, tidy
-from components.data.ids import identifies, might_identify
+from components.data.ids import holds_codes, holds_dates, identifies, might_identify
 from components.data.labels import distinct, holds_classes, normalise
 from components.data.settings import ColumnKey, Data
 from components.data.table import Table, listing
@@ -56,7 +56,8 @@ def _is_aside(table: Table, place: int) -> bool:
     column = table.columns[place]
     if not column.name or is_label_name(column.name) or holds_classes(column):
         return False
-    return bool(identifies(column, first=False, headed=True))
+    codes = holds_codes(column) and len(distinct(column)) > column.filled().sum() / 2
+    return bool(codes or identifies(column, first=False, headed=True) or holds_dates(column))
 
 
 def _guess_label(table: Table, places: list[int], data: Data) -> int:
@@ -113,7 +114,8 @@ def feature_columns(table: Table, label: int, data: Data, notes: list[str]) -> l
             continue
         if not table.matrix and place not in kept:
             title = table.title(place)
-            if reason := identifies(column, first=place == 0, headed=headed):
+            reason = identifies(column, first=place == 0, headed=headed)
+            if reason := reason or (None if table.origin.legacy else holds_codes(column)):
                 notes.append(f"Left out: {title}, which {reason}. `keep` would use it.")
                 continue
             if might_identify(column, first=place == 0):
@@ -160,4 +162,4 @@ def _namesake(train: Table, test: Table, index: dict[str, int], place: int) -> i
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_.]+", " ", tidy(name)).strip().casefold()
+    return re.sub(r"^[#%@/ ]+|[\s_.']+", " ", tidy(name)).strip().casefold()

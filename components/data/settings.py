@@ -51,6 +51,10 @@ class Data(sim.Settings):
         ge=2,
         description="Train on at most this many rows, a stratified sample drawn from the seed.",
     )
+    reader: Literal[1, 2] | None = Field(
+        default=None,
+        description="Run folders set this. 1 reads their copy of a table as version 0.1.0 did.",
+    )
 
     @field_validator("train", mode="before")
     @classmethod

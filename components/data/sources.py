@@ -1,22 +1,21 @@
 """From the value of `train` or `test` to a table. A file's content decides its format."""
 
-import io
 import re
-import zipfile
-from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import sim
 from components.data import binary
+from components.data.archives import unpacked
+from components.data.arff import is_arff, read_arff
 from components.data.builtin import GENERATED, REAL, read_builtin
 from components.data.delimited import read_delimited
 from components.data.libsvm import is_libsvm, read_libsvm
 from components.data.table import MAX_BYTES, Origin, Table
 
-FORMATS = "Save it as CSV, LIBSVM text, npz, Parquet or xlsx."
-_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+FORMATS = "Save it as CSV, LIBSVM text, ARFF, npz, Parquet or xlsx, bare or in gz, bz2, xz or zip."
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "latin-1"]
 
 
 @dataclass(frozen=True)
@@ -26,20 +25,20 @@ class Source:
     content: Path | bytes | None  # what that folder keeps under this name
 
 
-def read(source: Any, key: str, folder: Path, seed: int) -> Source:
+def read(source: Any, key: str, folder: Path, seed: int, legacy: bool) -> Source:
+    origin = Origin(
+        source if isinstance(source, str) else "the data given from Python", key, legacy
+    )
     if not isinstance(source, str):
-        origin = Origin("the data given from Python", key)
         suffix, content = binary.pack(source, origin)
         # Reading back what is kept makes a rerun from the run folder identical.
         result = Source(_parse(content, origin), f"data/{key}{suffix}", content)
     elif source.startswith("builtin:"):
         name = source.removeprefix("builtin:").strip()
-        result = Source(read_builtin(name, seed, Origin(source, key)), source, None)
+        result = Source(read_builtin(name, seed, origin), source, None)
     else:
-        origin = Origin(source, key)
         path = locate(source, folder)
-        table = _parse(_content(path, origin), origin)
-        result = Source(table, f"data/{key}{path.suffix}", path)
+        result = Source(_parse(_content(path, origin), origin), f"data/{key}{path.suffix}", path)
     if not len(result.table):
         raise result.table.origin.error("it has no data rows.")
     result.table.origin.check_size(len(result.table), len(result.table.columns) - 1)
@@ -76,36 +75,28 @@ def _hint(path: Path, origin: Origin) -> str:
 
 
 def _parse(content: bytes, origin: Origin) -> Table:
-    if content.startswith((b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _parse_binary(content, origin)
-    text = _text(content, origin)
-    return read_libsvm(text, origin) if is_libsvm(text) else read_delimited(text, origin)
-
-
-def _parse_binary(content: bytes, origin: Origin) -> Table:
     try:
+        content = unpacked(content, origin)
         if content.startswith(b"PAR1"):
             return binary.read_parquet(content, origin)
-        if content.startswith(b"PK"):
-            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            if sum(member.file_size for member in members) > MAX_BYTES:
-                raise origin.error(f"it unpacks to over {MAX_BYTES:,} bytes. Use a part.")
-            if all(member.filename.endswith(".npy") for member in members):
-                return binary.read_npz(content, origin)
-        return binary.read_workbook(content, origin)
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            return binary.read_npz_or_workbook(content, origin)
+        text = _text(content, origin)
     except (sim.InputError, ImportError):
         raise
     except Exception as error:  # each library has its own exceptions for a damaged file
         raise origin.error(f"it is damaged or in another format ({error}). {FORMATS}") from None
+    reader = read_arff if is_arff(text) else read_libsvm if is_libsvm(text) else read_delimited
+    return reader(text, origin)
 
 
 def _text(content: bytes, origin: Origin) -> bytes:
     """The content as UTF-8, with line feeds."""
-    from bs4.dammit import UnicodeDammit
+    import chardet
 
-    if not content.removeprefix(BOM_UTF8).strip():
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if not found or "\0" in (text := content.decode(found)):
+        raise origin.error(f"it is not text, for it has control characters. {FORMATS}")
+    if not text.strip():
         raise origin.error("the file is empty.")
-    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
-    if "\0" in text:
-        raise origin.error(f"it is not text, for it has NUL characters. {FORMATS}")
     return text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -28,6 +28,7 @@ class Origin:
 
     name: str
     key: str
+    legacy: bool = False  # a copy that version 0.1.0 stored, to be read as that version read it
 
     def error(self, problem: str, key: str = "") -> sim.InputError:
         return sim.InputError(f"{self.name}: {problem}", f"data.{key or self.key}")
@@ -56,6 +57,9 @@ class Column:
         values, places = np.unique(self.numbers, return_inverse=True)
         texts = np.array([spell(value) for value in values.tolist()], dtype=object)[places]
         return texts if self.words is None else np.where(self.words == "", texts, self.words)
+
+    def filled(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.numbers) | (False if self.words is None else self.words != "")
 
     def is_whole(self) -> bool:
         """Whether no number has a fractional part."""

@@ -8,8 +8,8 @@ import networkx as nx
 
 from sim.errors import InputError
 from sim.wiring.document import LONGEST_CHAIN, Document, Origin, extended, locate, read
-from sim.wiring.exchange import from_networkx, read_graphml
 from sim.wiring.graph import WiringFile
+from sim.wiring.graphml import from_networkx, read_graphml
 from sim.wiring.rules import Derived, offset_check
 
 Tables = dict[str, dict[str, Any]]
@@ -26,7 +26,8 @@ def open_wiring(source: Any, bundled: Mapping[str, Path], named_in: Origin | Non
     elif not isinstance(source, Mapping):
         path = locate(source, origin.folder, bundled, "wiring")
         name, origin = path.stem, Origin(str(path), path.parent)
-        source = read_graphml(path) if path.suffix.lower() == ".graphml" else read(path).table
+        is_graph = path.suffix.lower() == ".graphml"
+        source = read_graphml(path, bundled) if is_graph else read(path).table
     if isinstance(source, nx.Graph):
         try:
             source = from_networkx(source).table()

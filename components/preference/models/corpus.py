@@ -13,10 +13,11 @@ from pydantic import Field, field_validator
 
 import sim
 from components.data.split import draw
+from components.data.table import listing
 
 from ..arrays import Ints
 from ..speech.recordings import Recording, find_recordings
-from ..speech.sound import read_sound, seconds_in
+from ..speech.sound import is_noise, read_sound, seconds_in
 from ..speech.synthetic import synthetic_words
 from .trials import Table
 
@@ -124,10 +125,15 @@ def _add(corpus: Corpus, part: str, request: sim.Request) -> Ints:
         corpus.stored[part] = SYNTHETIC
         corpus.notes.append(f"The words of {key} are synthetic vowels, not recorded speech.")
     else:
-        paths = _gather(places, request.folder(key), key)
+        # What a run has copied was accepted then, and must be heard as it was.
+        copied = places == [f"recordings/{part}"] and (request.folder(key) / "run.json").is_file()
+        paths = _gather(places, request.folder(key), key, copied)
         found = [
             Recording(str(path), word, read_sound(path, key)) for (word, _), path in paths.items()
         ]
+        if not copied and (noise := [f'"{it.name}"' for it in found if is_noise(it.sound)]):
+            problem = f"there is only noise in {listing(noise)}. Record a word, or remove the file."
+            raise sim.InputError(problem, key)
         corpus.stored[part] = folder = f"recordings/{part}"
         corpus.files |= {f"{folder}/{word}/{name}": path for (word, name), path in paths.items()}
     corpus.recordings += found
@@ -135,13 +141,13 @@ def _add(corpus: Corpus, part: str, request: sim.Request) -> Ints:
     return np.arange(len(corpus.rows) - len(found), len(corpus.rows))
 
 
-def _gather(places: list[str], folder: Path, key: str) -> dict[tuple[str, str], Path]:
+def _gather(places: list[str], folder: Path, key: str, copied: bool) -> dict[tuple[str, str], Path]:
     """Each file by its word and its name in the run folder, where it keeps this order."""
     words: dict[Path, str] = {}
     for place in places:
         if place.startswith("builtin:"):
             raise sim.InputError(f'the one builtin set is "{SYNTHETIC}". Name it alone.', key)
-        words |= find_recordings(place, folder, key)
+        words |= find_recordings(place, folder, key, copied=copied)
     _within_limits(words, key)
     paths: dict[tuple[str, str], Path] = {}
     for path, word in words.items():

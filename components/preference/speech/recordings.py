@@ -1,6 +1,7 @@
 """Finding and labelling recordings of single words."""
 
 import glob
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from ..arrays import Floats
 
 _SUFFIXES = (".wav", ".flac")
 _OTHER_SOUND = (".aif", ".aiff", ".m4a", ".mp3", ".ogg", ".opus")
+_SET = re.compile(r"(?i)(train(ing)?|test(ing)?|val|valid(ation)?|dev|eval)([ _-]?(set|data))?")
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,14 @@ class Recording:
     sound: Floats
 
 
-def find_recordings(where: str | Path, folder: Path = Path(), key: str = "") -> dict[Path, str]:
+def find_recordings(
+    where: str | Path, folder: Path = Path(), key: str = "", *, copied: bool = False
+) -> dict[Path, str]:
     """Each WAV or FLAC file with its word, in order of path.
 
     A file in a sub-folder of the folder named, or of the fixed part of the glob, takes the name
     of the folder that it is in. Any other takes its own name up to the first underscore.
+    Unless the files were `copied` by a run, folders that cannot be words are passed over.
     """
     root, pattern = folder, list(Path(where).expanduser().parts)
     # What exists is taken as it is written, though it may hold brackets.
@@ -39,7 +44,9 @@ def find_recordings(where: str | Path, folder: Path = Path(), key: str = "") -> 
     words, others = {}, []
     for match in matches:
         for path in match.rglob("*") if match.is_dir() else [match]:
-            hidden = any(part.startswith(".") for part in path.relative_to(root).parts)
+            below = path.relative_to(root)
+            hidden = any(part.startswith(".") for part in below.parts)
+            hidden |= not copied and any(_is_aside(root / each) for each in below.parents[:-1])
             if path.suffix.lower() in _SUFFIXES and not hidden and not path.is_dir():
                 words[path] = path.stem.split("_")[0] if path.parent == root else path.parent.name
             elif path.suffix.lower() in _OTHER_SOUND and not hidden:
@@ -52,4 +59,19 @@ def find_recordings(where: str | Path, folder: Path = Path(), key: str = "") -> 
         raise sim.InputError(
             f'"{where}" holds no WAV or FLAC file. Name a folder of them, or a glob.', key
         )
+    if (
+        not copied
+        and len(found_words := set(words.values())) > 1
+        and all(map(_SET.fullmatch, found_words))
+    ):
+        raise sim.InputError(
+            f'the folders in "{where}" ({", ".join(sorted(found_words))}) are sets, not words. '
+            "Name one in `train` and another in `test`.",
+            key,
+        )
     return dict(sorted(words.items()))
+
+
+def _is_aside(folder: Path) -> bool:
+    """Whether a folder is like `_background_noise_`, the system's own, or a run's."""
+    return folder.name.startswith(("_", "@", "$")) or (folder / "run.json").is_file()

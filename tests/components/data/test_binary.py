@@ -1,11 +1,18 @@
 """npz, Parquet, workbooks, and data given from Python."""
 
+import bz2
+import gzip
 import io
+import lzma
+import uuid
+import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 from scipy import sparse
 
 import sim
@@ -36,6 +43,24 @@ FILES = {
     "Parquet": saved(FRAME.astype({"kind": "category"}).set_axis([7, 3, 9, 4]).to_parquet),
     "xlsx": workbook(["Cells, spring"], [], FRAME.columns, *FRAME.to_numpy().tolist()),
 }
+
+
+def zipped(**members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+CSV = FRAME.to_csv(index=False).encode()
+FILES |= {
+    "gz": gzip.compress(CSV),
+    "bz2": bz2.compress(CSV),
+    "xz": lzma.compress(CSV),
+    "zip": zipped(**{"a/": "", "a/d.csv": CSV, "__MACOSX/a/._d.csv": "", "README.txt": ""}),
+    "Parquet in gz": gzip.compress(FILES["Parquet"]),
+}
 OBJECTS = {
     "arrays": (X, np.array(Y)),
     "lists": (X.tolist(), Y),
@@ -59,6 +84,27 @@ def test_python_data_gives_the_same_table(loaded, form):
     data = loaded(OBJECTS[form])
     assert np.array_equal(data.x, X)
     assert data.labels == Y
+
+
+def test_compressed_libsvm_text(read):
+    assert read(bz2.compress(b"1 1:2 2:3\n-1 2:5\n")).x.tolist() == [[2, 3], [0, 5]]
+
+
+def test_what_unpacks_past_the_limit_is_refused(refusal, monkeypatch):
+    monkeypatch.setattr("components.data.archives.MAX_BYTES", 20)
+    assert all("unpacks to over 20" in refusal(FILES[form]) for form in ("gz", "zip"))
+
+
+def test_parquet_columns_of_uuids_and_intervals(read):
+    table = pa.Table.from_pandas(
+        FRAME.assign(band=pd.arrays.IntervalArray(pd.cut(X[:, 0], [-9, 1, 9])))
+    )
+    keys = pa.array([uuid.UUID(int=2**127 + n).bytes for n in range(4)], pa.uuid())
+    days = pa.array([np.array([0, n * n, 500], "<u4").tobytes() for n in range(4)], pa.binary(12))
+    table = table.append_column("key", keys).append_column("wait", days)
+    data = read(saved(lambda file: parquet.write_table(table, file)), label="kind")
+    assert data.features == ("size", "rate", "band=-9 to 1", "band=1 to 9", "wait")
+    assert data.x[:2, -1].tolist() == [0.5, 86_400.5]
 
 
 def test_the_callers_arrays_are_not_changed(loaded):
@@ -92,6 +138,7 @@ def test_a_sheets_not_available_is_a_missing_cell(read):
         (saved(np.savez, a=X, b=X, c=X), "it holds a, b, c"),
         (saved(np.savez, X=X, y=Y[:3]), "X has shape (4, 2) and y (3,)"),
         (saved(pd.DataFrame({"a": [[1], [2]], "y": [0, 1]}).to_parquet), "holds lists"),
+        (zipped(train=CSV, test=CSV), 'holds "train", "test"'),
         *((content[:-30], "damaged") for content in FILES.values()),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -31,6 +31,25 @@ def test_a_score_on_the_training_rows_is_declared(read, test):
     assert "test is on the training rows" in data.notes[-1]
 
 
+@pytest.mark.parametrize(
+    ("top", "features", "rows"),
+    [("date,a,kind", ("date", "a"), 12), ("0,1,2", ("column 1", "column 2"), 13)],
+)
+def test_a_copy_that_the_first_release_stored_reads_as_it_did(tmp_path, top, features, rows):
+    (tmp_path / "data").mkdir()
+    body = "".join(f"{45000.5 + n % 5},{n}.5,{n % 2}\n" for n in range(12))
+    (tmp_path / "data/train.csv").write_text(f"{top}\n{body}")
+    stored = {"train": "data/train.csv", "test": 0.0, "label": 3}
+    new = load(Data.parse(stored), tmp_path, 1, tested=False)
+    assert new.features != features
+    assert load(Data.parse(new.stored), tmp_path, 1, tested=False).features == new.features
+    stored |= {"ignore": [], "keep": [], "scale": "standard"}
+    for _ in range(2):  # the second time, as a rerun of it has stored it
+        old = load(Data.parse(stored), tmp_path, 1, tested=False)
+        assert (old.features, len(old.x)) == (features, rows)
+        stored = old.stored
+
+
 def test_a_cap_samples_the_training_rows_only(read):
     whole, capped = read(CELLS, tested=True), read(CELLS, tested=True, rows=8)
     assert np.bincount(capped.class_of[capped.train]).tolist() == [6, 2]

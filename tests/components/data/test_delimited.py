@@ -1,5 +1,6 @@
 """Text tables, as people save them."""
 
+import re
 import subprocess
 import sys
 
@@ -44,6 +45,14 @@ SAME = {
     "total and remark": CLEAN + "Total,1304.5,\n\nSource: the lab\n",
     "R's row names": HEADER + "".join(f'"{n}",{row}\n' for n, row in enumerate(BODY.split(), 1)),
     "no heading for the label": "size,µV\n" + BODY,
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "other comment signs": '% a, "b\n@ title "c"\n//d\n' + CLEAN.replace("3,", "% 7,7,bad\n3,"),
+    "many comments": "%a b c\n" * 300 + CLEAN,
+    "MATLAB's header": "% " + CLEAN,
+    "comment after a row": CLEAN.replace("6,bad", "6,bad  # dry, cold"),
+    "single quotes": re.sub(r"[^,\n]+", r"'\g<0>'", CLEAN),
+    "Python's bytes": re.sub("good|bad", r"b'\g<0>'", CLEAN),
+    "header again": CLEAN.replace("\n3,", f"\n{HEADER}3,"),
     "stray spellings": CLEAN.replace("0.5,good", "0.5, Good. "),
 }
 
@@ -68,6 +77,51 @@ def test_headings_may_be_numbers(read, header):
     data = read(header + "\n.5,.2,.1,1\n.1,.4,.3,0\n.7,.1,.9,1\n")
     assert len(data.x) == 3
     assert "Row 1 is read as the header." in data.notes
+
+
+MEASURED = "".join(f"{n + 0.5},{n * 7 % 5 + 0.25},{n % 2}\n" for n in range(12))
+
+
+@pytest.mark.parametrize("delimiter", ", \t")
+@pytest.mark.parametrize(
+    "top",
+    [
+        *(f"{sign}{gap}pilot run" for sign in "#%@" for gap in ("", " ")),
+        "# Subject, day, and rig are in the lab book",
+        "#subject,trial,rig",
+        "0,1,2",
+        "1,2,3",
+        "0,1,kind",
+        "400,410,kind",
+        "a,b,kind\n0,1,2",
+        "a,b,kind\n1,2,3",
+        "a,b,kind\nmm,1,text",
+        "0,1,2\na,b,kind",
+        "a,b,kind\n10,20,type",
+    ],
+)
+def test_what_stands_above_the_data_costs_no_feature_and_adds_no_class(read, top, delimiter):
+    data = read(f"{top}\n{MEASURED}".replace(",", delimiter))
+    assert (data.x.shape, data.classes) == ((12, 2), ("1", "0"))
+
+
+@pytest.mark.parametrize("row", ["5,3,1", "1,2,0", "0.0,1.0,0", "0,0,0", "0.5,1.5,2"])
+def test_a_first_row_of_round_numbers_or_of_a_rare_class_is_data(read, row):
+    assert len(read(f"{row}\n{MEASURED}").x) == 13
+
+
+def test_a_row_that_may_number_the_columns_is_not_guessed_at(refusal):
+    assert "row 1 could number the columns or be data" in refusal("0,1,0\n" + MEASURED)
+
+
+def test_a_table_of_words_may_have_a_second_header(read):
+    data = read("cap,ring,kind\nshape,count,class\n" + "flat,one,good\nbell,two,bad\n" * 3)
+    assert (len(data.x), data.classes) == (6, ("good", "bad"))
+
+
+@pytest.mark.parametrize("positive", [1, "'1'"])
+def test_a_quoted_label_is_named_with_or_without_its_quotes(read, positive):
+    assert read("1.5,'1'\n2.5,'-1'\n", positive=positive).classes == ("1", "-1")
 
 
 def test_a_table_of_words_has_its_header_below_its_title(read):

@@ -38,4 +38,4 @@ def test_numbers_with_units_are_neither_categories_nor_names(refusal):
 
 def test_too_many_categories_are_refused(refusal):
     rows = "".join(f"town{n % 101},{n % 2}\n" for n in range(404))
-    assert "101 categories; the limit is 100" in refusal("home,kind\n" + rows)
+    assert "101 categories; the limit is 100" in refusal("home,kind\n" + rows, keep="home")

@@ -22,13 +22,18 @@ def table(header, first, label=lambda n: "xy"[n % 2]):
         ("Remarks,a,kind", lambda n: "checked" * (n % 2)),
         ("", lambda n: 800_000 + n * 7919 % 10007),
         ("", lambda n: 3 * n),
+        ("date,a,kind", lambda n: 45_000 + n // 8),
+        ("VisitDate,a,kind", lambda n: f"2024-01-0{n // 8 + 1}"),
+        ("ticket,a,kind", lambda n: 30_000 + 13 * n if n % 4 else f"QX {n}"),
+        ("seat,a,kind", lambda n: f"{n}{'ABCDEF'[n % 6]}" if n % 4 else ""),
     ],
 )
 def test_an_id_is_left_out_with_a_note(read, header, first):
     data = read(table(header, first))
     assert len(data.features) == 1
     assert any(note.startswith("Left out: column") for note in data.notes)
-    assert len(read(table(header, first), keep=1).features) > 1
+    if not header.startswith(("ticket", "seat")):  # which `keep` would ask to be numbers
+        assert len(read(table(header, first), keep=1).features) > 1
 
 
 @pytest.mark.parametrize("first", [lambda n: n * 37 % 1009, lambda n: n or "", lambda n: n // 3])
@@ -84,6 +89,10 @@ def test_test_columns_are_matched_by_name_or_else_by_place(read, against):
     data = read(CELLS, against=against)
     assert (data.x[3].tolist(), data.labels[3], data.rows[3]) == ([7, 8], "y", 0)
     assert data.test.tolist() == [3]
+
+
+def test_a_date_that_is_a_season_stays_a_feature(read):
+    assert read(table("date,a,kind", lambda n: n % 7)).features == ("date", "a")
 
 
 def test_a_test_table_may_have_no_labels(read):

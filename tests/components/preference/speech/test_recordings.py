@@ -24,6 +24,16 @@ def test_words_come_from_sub_folders_or_names(tmp_path, record, where, words):
     assert list(find_recordings(tmp_path / where).values()) == words
 
 
+def test_folders_that_are_not_words(tmp_path, record):
+    record("a", "go/1.wav", "_background_noise_/1.wav", "go/@eaDir/1.wav", "out/copies/go/1.wav")
+    (tmp_path / "out/run.json").touch()
+    assert list(find_recordings(tmp_path).values()) == ["go"]
+    assert "_background_noise_" in find_recordings(tmp_path, copied=True).values()
+    record("a", "sets/train/go_1.wav", "sets/test/go_2.wav")
+    with pytest.raises(sim.InputError, match="are sets, not words"):
+        find_recordings("sets", tmp_path)
+
+
 def test_finding_nothing_is_an_error(tmp_path):
     with pytest.raises(sim.InputError, match=r'data\.train: "none/\*" holds no WAV'):
         find_recordings("none/*", tmp_path, "data.train")

@@ -3,7 +3,8 @@ import pytest
 import soundfile
 
 import sim
-from components.preference.speech.sound import read_sound
+from components.preference.speech.sound import is_noise, read_sound
+from components.preference.speech.synthetic import synthetic_words
 
 TONE = 0.5 * np.cos(np.arange(4000) / 3)
 
@@ -64,6 +65,36 @@ def test_rarer_kinds_of_wav_are_read_whole_or_refused(tmp_path, how):
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(sim.InputError, match="is truncated"):
         read_sound(path)
+
+
+@pytest.mark.parametrize("subtype", ["PCM_16", "PCM_24", "FLOAT"])
+@pytest.mark.parametrize("stated", [0, 1200])
+def test_a_header_that_was_left_unfinished_loses_no_sound(tmp_path, subtype, stated):
+    path = write(tmp_path / "a.wav", subtype=subtype)
+    sound, whole = read_sound(path), bytearray(path.read_bytes())
+    start = whole.index(b"data") + 8
+    whole[4:8] = (start + stated - 8).to_bytes(4, "little")
+    whole[start - 4 : start] = stated.to_bytes(4, "little")
+    path.write_bytes(whole)
+    assert np.array_equal(read_sound(path), sound)
+
+
+def test_metadata_is_no_sound_and_hides_no_cut(tmp_path):
+    whole = (path := write(tmp_path / "a.wav")).read_bytes()
+    path.write_bytes(whole + b"ID3" + b"x" * 500)
+    assert len(read_sound(path)) == len(TONE)
+    path.write_bytes(whole[:36] + b"note\2\0\0\0ab" * 400 + whole[36:-900])
+    with pytest.raises(sim.InputError, match="is truncated"):
+        read_sound(path)
+
+
+def test_noise_is_told_from_words_even_in_noise():
+    random = np.random.default_rng(0)
+    white = random.normal(size=8000)
+    brown = np.fft.irfft(np.fft.rfft(white) / np.maximum(np.arange(4001), 20))
+    assert all(map(is_noise, (white, brown, white * np.hanning(8000), np.pad(white, 999))))
+    words = [TONE, *(word.sound for word in synthetic_words(1, random))]
+    assert not any(is_noise(word + word.std() * white[: len(word)]) for word in words)
 
 
 def test_a_flac_file_from_a_pipe_is_not_taken_for_too_long(tmp_path):
