@@ -39,7 +39,7 @@ def read_arff(content: bytes, origin: Origin) -> Table:
         row = f"row {error.line - 1}, `{['', '', *rows][error.line]:.60}`,"
         cause = _CAUSES.get(type(error).__name__, "is not valid here")
         raise origin.error(f"in this ARFF file, {row} {cause}. Correct it.") from None
-    table = Table(origin, [], np.array(lines))
+    table = Table(origin, [], np.array(lines[len(lines) - len(file["data"]) :]))
     for place, (name, kind) in enumerate(file["attributes"]):
         values = pa.array([row[place] for row in file["data"]], pa.string())
         column = cells.column(cells.tidy(name), values)

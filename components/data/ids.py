@@ -17,6 +17,7 @@ _ID_NAME = re.compile(
 _INDEX_NAME = re.compile(r"(?i)idx|index|row|n[or]\.?|sample|case|record|obs|\.\.\.1")
 _REMARK_NAME = re.compile(r"(?i)(remark|comment|note)s?")
 _DATE_NAME = re.compile(r"(?i:(.*[\W_])?(date(time)?|datum|time.?stamp)([\W_].*)?)|.*[a-z]Date")
+_SPOILT = re.compile(r"\W*[\d.,]+\W*|.*\d\.\d.*")  # a number such as (12), 3- or about 0.5
 _DATE = re.compile(r"\d{4}|\d+\W\w+\W+\d|\w+ \d+, \d")  # a serial number has four digits or more
 
 
@@ -48,7 +49,7 @@ def identifies(column: Column, *, first: bool, headed: bool) -> str | None:
 
 
 def holds_dates(column: Column) -> bool:
-    texts = column.texts()[column.filled()] if _DATE_NAME.fullmatch(column.name) else []
+    texts = list(column.texts()[column.filled()]) if _DATE_NAME.fullmatch(column.name) else []
     return 2 * sum(bool(_DATE.match(text)) for text in texts) > len(texts)
 
 
@@ -63,7 +64,7 @@ def holds_codes(column: Column) -> str | None:
     # A few words among measurements are slips, which are refused with their row.
     if len(words) < max(5, kinds / 20) or are_quantities(words, most_units=3):
         return None
-    if len(words) < kinds / 2 and not column.is_whole():
+    if 2 * sum(bool(_SPOILT.fullmatch(word)) for word in words) > len(words):
         return None
     if kinds > min(MAX_CATEGORIES, max(20, len(texts) / 2)):
         return f"holds {kinds:,} different codes or names, too many for categories"

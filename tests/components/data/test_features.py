@@ -36,6 +36,11 @@ def test_numbers_with_units_are_neither_categories_nor_names(refusal):
     assert 'row 2, column "dose": "0 mg" is not a number' in refusal("dose,kind\n" + rows)
 
 
+def test_negatives_in_brackets_are_not_taken_for_codes(refusal):
+    rows = "".join(f"{n}.5,x\n({n}.5),y\n" for n in range(30))
+    assert '"(0.5)" is not a number' in refusal("gain,kind\n" + rows)
+
+
 def test_too_many_categories_are_refused(refusal):
     rows = "".join(f"town{n % 101},{n % 2}\n" for n in range(404))
     assert "101 categories; the limit is 100" in refusal("home,kind\n" + rows, keep="home")
