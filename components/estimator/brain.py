@@ -62,7 +62,11 @@ class Brain:
     @property
     def stored(self) -> sim.Ints:
         """The rows in its memories, counted over all that it has met."""
-        return np.unique(np.concatenate([store.patterns.ids for store in stores(self.kept)]))
+        return np.unique(
+            np.concatenate(
+                [store.patterns.ids for store in stores(self.kept, self.circuit).values()]
+            )
+        )
 
     def imprint(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Store every row, and sleep."""
@@ -77,9 +81,8 @@ class Brain:
 
     def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
         """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
-        given = machine.inherit_states(
-            machine.world(x, np.full(len(x), -1), self.circuit), self.kept
-        )
+        unknown = np.full(len(x), -1)
+        given = machine.resumed_states(x, unknown, self.classes, self.circuit, self.kept)
         script = Script([Rows("test", np.arange(len(x))), Rest()], self.pairings)
         records = sim.simulate(self.circuit, given, [script], self.seed).records
         chosen = np.full(len(x), -1)
@@ -118,7 +121,7 @@ class Brain:
         return self._learn(np.zeros((0, 0)), self.labels[:0], [step])
 
     def _alpha(self) -> sim.Floats:
-        held = stores(self.kept)
+        held = stores(self.kept, self.circuit).values()
         return np.concatenate([each.alpha for store in held for each in store.weights.values()])
 
     def _learn(self, x: sim.Floats, labels: sim.Ints, steps: list[Step]) -> "Brain":
@@ -126,8 +129,7 @@ class Brain:
         before, labels = len(self.labels), np.concatenate([self.labels, labels])
         stimuli = np.zeros((len(labels), x.shape[1]))  # Untouched zeros cost no time or memory.
         stimuli[before:] = x
-        world = machine.world(stimuli, labels, self.circuit)
         script = Script([*steps, Rest()], self.pairings)
-        given = machine.inherit_states(world, self.kept)
+        given = machine.resumed_states(stimuli, labels, self.classes, self.circuit, self.kept)
         states = sim.simulate(self.circuit, given, [script], self.seed + before).states
         return replace(self, kept=machine.learnt(states, self.circuit), labels=labels)

@@ -1,18 +1,19 @@
 """The Bias unit (2010, sections IV B and E)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import sim
 from components.svm.bias import Dreams
 from components.svm.patterns import Pairing
+from components.world.roles import BiasUnit
 from components.world.signals import SUM
 
 
-class Bias(sim.Box):
+class Bias(BiasUnit):
     """Adds c·b to c·h(x) (23). It learns b from dreams, and passes no dream on."""
 
     class Settings(sim.Settings):
@@ -20,9 +21,18 @@ class Bias(sim.Box):
             "edges", 'How b is found from dreams. "clusters" and "mean" are the paper\'s rules.'
         )
 
+    learnt = ("dreams",)
     settings: Settings
     sums = sim.Input(SUM)
-    out = sim.Output(SUM)
+
+    @classmethod
+    def biases(cls, settings: Any, state: Mapping[str, Any]) -> dict[Pairing, float]:
+        dreams = state["dreams"].items()
+        return {pairing: each.bias_and_margin(settings.bias)[0] for pairing, each in dreams}
+
+    @classmethod
+    def state_for(cls, bias: float) -> dict[str, Any]:
+        return {"dreams": {(0, 1): Dreams(innate=bias)}}
 
     def start(self) -> None:
         self.dreams: dict[Pairing, Dreams] = {}
@@ -46,6 +56,5 @@ class Bias(sim.Box):
             self.out.put(entry.key, entry.value + result.c * bias, replace(result, margin=margin))
 
     def observe(self) -> Iterator[tuple[str, sim.Ints, sim.Floats]]:
-        for (positive, negative), dreams in self.dreams.items():
-            bias, _ = dreams.bias_and_margin(self.settings.bias)
+        for (positive, negative), bias in self.biases(self.settings, vars(self)).items():
             yield f"bias {positive}:{negative}", np.zeros(1, np.int64), np.array([bias])

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.world.signals import TICK
+from components.world.signals import TICK, Period
 
 _AHEAD = 32
 """Ticks sent in one train, unless they are hours apart."""
@@ -16,10 +16,10 @@ class Clock(sim.Box):
     """Ticks from the moment it is restarted. Each tick tells how long its cycle is."""
 
     class Settings(sim.Settings):
-        period: sim.PositiveDuration = Field(100 * sim.MS, description="T_eval, one cycle.")
+        period: Period = Field(100 * sim.MS, description="T_eval, one cycle.")
         lead: sim.Duration = Field(0, description="From a restart to the first tick.")
         repeats: bool = Field(True, description="If false, it ticks once for each restart.")
-        reset: sim.PositiveDuration | None = Field(
+        reset: Period | None = Field(
             None, description="The time between ticks, if not `period`. Less cuts cycles short."
         )
 

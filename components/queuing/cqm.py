@@ -1,9 +1,11 @@
 """Competitive queuing memory (2010, sections II and IV D)."""
 
+from typing import Any
+
 from pydantic import Field
 
 import sim
-from components.queuing.switch import ReplaySettings
+from components.queuing.replay import ReplaySettings
 from components.svm.endurance import queue
 from components.svm.weights import CREDIT, Weights
 from components.world import signals
@@ -12,14 +14,12 @@ from components.world.signals import Mode, Programme, mode_of
 
 _HALVING = {"random": 1200, "queued": 3000}
 """Dreams after which the learning rate has halved. Random ones are noisier."""
-_AVERAGING = 30
-"""α follows about the last thirtieth of the dreams."""
 
 
 class CQM(Memory):
     """At each reset it shows its patterns, strongest first, each for T = cα (20).
 
-    Asleep it first learns from the feedback that has come, by (24) and (25). A pattern of no
+    Asleep it first learns from the feedback that has come, by its rule. A pattern of no
     weight would never be shown or learn, so a dream probes it: it shows at mid-cycle for no time.
     """
 
@@ -29,8 +29,15 @@ class CQM(Memory):
     biased = True
     settings: Settings
     reset = sim.Input(signals.TICK)
-    feedback = sim.Input(signals.FEEDBACK, wakes="never")
     valence = sim.Input(signals.VALENCE, wakes="never")
+
+    @classmethod
+    def bank(cls, classes: int) -> list[dict[str, Any]]:
+        return [{"holds": label} for label in range(classes)]
+
+    @classmethod
+    def keeps(cls, settings: Any) -> tuple[int, ...]:
+        return (settings.holds,)
 
     def start(self) -> None:
         super().start()
@@ -38,6 +45,7 @@ class CQM(Memory):
         self.dreamt = False
 
     def prepare(self) -> None:
+        super().prepare()
         self._holds, self._halving = self.settings.holds, _HALVING[self.settings.replay]
         self._rate = self.settings.rate / self.kernel_scale
         self._awake: tuple[Mode, int, sim.Train] | None = None
@@ -67,7 +75,7 @@ class CQM(Memory):
         if self.dreamt:
             self._learn(mode, weights)
         else:
-            self.feedback.keep(self.now)
+            self.await_feedback(self.now)
         told = self.valence.holding
         self.dreamt = told is not None
         self.display.send(self._programme(mode, weights, length, int(told.value) if told else 0))
@@ -75,30 +83,28 @@ class CQM(Memory):
     def _programme(self, mode: Mode, weights: Weights, length: int, dream: int) -> sim.Train:
         patterns, c = self.store.patterns, length / sim.SECOND / weights.total
         tag = Programme(patterns, mode.pairing, weights.nu, c, dream)
-        return queue(weights.alpha, patterns.ids, length, tag, dream != 0)
+        return queue(weights.alpha, patterns.ids, length, tag, dream != 0 and self._rule.probes)
 
     def _learn(self, mode: Mode, weights: Weights) -> None:
         """Feedback names its pattern and its dream, so what comes late counts at the next reset."""
         self._awake = percept = None
         table, slots = weights.table, self.store.patterns.slots
         own = 1 if mode.pairing[0] == self._holds else -1
-        for train, since, until in self.feedback.take():
-            reading = train.tag
-            dream = reading.programme.dream
-            count = _credit(
-                table, slots, train.times, train.keys, train.values, since, until, own * dream
-            )
-            if count:
-                percept = reading.percept
-                self.credited += count
-                if dream != percept.dream:
-                    self.miscredited += count
+        for line in self.feedback:
+            for train, since, until in line.take():
+                told = train.tag.programme.dream
+                count = _credit(
+                    table, slots, train.times, train.keys, train.values, since, until, own * told
+                )
+                if count:
+                    percept = train.tag.percept
+                    self.tally(weights, percept, count, count * (told != percept.dream))
         if percept is None:
             return
         if percept.dream == own:
             self.count_dream(weights, percept)
-        rate, steps = self._rate / weights.m, weights.steps
-        weights.learn(rate / (1 + steps / self._halving), _AVERAGING / (steps + _AVERAGING))
+        rate = self._rate / weights.m / (1 + weights.steps / self._halving)
+        self.learn(mode.pairing, weights, rate)
 
 
 @sim.compiled

@@ -17,6 +17,7 @@ class ClockedHOBS(HOBS):
     class Settings(HOBS.Settings):
         trapped: sim.Duration = Field(0, description="From asking for a stimulus to its trapping.")
 
+    decides_again = True
     settings: Settings
     restart = sim.Output(TICK)
 

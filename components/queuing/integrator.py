@@ -5,16 +5,16 @@ from typing import Any
 from pydantic import Field
 
 import sim
-from components.queuing.sides import side
 from components.world import signals
 from components.world.signals import Mode
-from components.world.summation import Summation
+from components.world.summation import Summation, SummingUnit
 
 
-class Integrator(sim.Box):
+class Integrator(SummingUnit):
     """Sends c·h(x) = ∫(K⁺ - K⁻) dt, in seconds (22).
 
-    A cycle that is mostly silent gives no result: what it heard was skewed in from its neighbour.
+    Wires that converge are summed. One with a `channel` counts only when that class is on its
+    side. A cycle that is mostly silent gives no result: what it heard was skewed in.
     """
 
     class Settings(sim.Settings):
@@ -25,7 +25,6 @@ class Integrator(sim.Box):
     mode = sim.Input(signals.MODE, wakes="never", required=False)
     excitation = sim.Inputs(signals.TERMS, wakes="never")
     inhibition = sim.Inputs(signals.TERMS, wakes="never", required=False)
-    out = sim.Output(signals.SUM)
 
     def start(self) -> None:
         self.opened_at = self.closes_at = -1
@@ -34,6 +33,7 @@ class Integrator(sim.Box):
     def prepare(self) -> None:
         self.tick.lag = self.mode.lag = self.settings.offset
         self._lines = self.excitation + self.inhibition
+        self._bank = any(line.channel is not None for line in self._lines)
 
     def react(self) -> None:
         ticks = self.tick.arrived
@@ -41,7 +41,7 @@ class Integrator(sim.Box):
             self._integrate()
         if ticks:
             self.opened_at, self.closes_at = self.now, self.alarm(ticks[-1].tag)
-            if len(self.excitation) > 1:
+            if self._bank:
                 self.pairing = (self.mode.held(self.now - self.mode.lag).tag or Mode()).pairing
         since = self.opened_at if self.now < self.closes_at else None
         for line in self._lines:
@@ -50,11 +50,11 @@ class Integrator(sim.Box):
     def _integrate(self) -> None:
         start, end, (positive, negative) = self.opened_at, self.now, self.pairing
         summation = Summation((end - start) // 2)
-        summation.add(side(self.excitation, positive).spans(start, end), +1)
-        if self.inhibition:
-            summation.add(side(self.inhibition, negative).spans(start, end), -1)
+        for lines, label, sign in (self.excitation, positive, 1), (self.inhibition, negative, -1):
+            held = [line.spans(start, end) for line in lines if line.channel in (None, label)]
+            self.add(summation, held, sign, start)
         if summation.heard > summation.halfway:
-            summation.send(self.out)
+            self.send_sum(summation)
 
     @classmethod
     def latency(cls, settings: Any, source: str, target: str) -> int:

@@ -1,32 +1,20 @@
 """A Kernel unit (2010, section IV B): a feed-forward network that needs no synchronisation."""
 
 import sim
-from components.svm.kernels import KernelRows, KernelSettings
 from components.world import signals
-from components.world.signals import Percept, Programme, Reading
+from components.world.roles import KernelUnit
+from components.world.signals import Percept, Reading
 
 
-class Kernel(sim.Box):
+class Kernel(KernelUnit):
     """Computes K(x, x_i) of the trapped input and whichever pattern its CQM shows.
 
     In a dream it also feeds each value back, once, as the pattern appears.
     """
 
-    class Settings(KernelSettings):
-        pass
-
-    settings: Settings
     trapped = sim.Input(signals.PATTERN)
     memory = sim.Input(signals.PROGRAMME, wakes="train")
     out = sim.Output(signals.TERMS)
-    feedback = sim.Output(signals.FEEDBACK)
-
-    def prepare(self) -> None:
-        self._rows = KernelRows(self.settings)
-
-    def similarity(self, programme: Programme, ids: sim.Ints, x: sim.Floats) -> sim.Floats:
-        """K(x, x_i) for the patterns of these ids. Override it for a kernel of your own."""
-        return self._rows.values(programme.patterns, ids, x)
 
     def react(self) -> None:
         # Whatever has changed, all that lies ahead is worked out again from the present inputs.

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import sim
-from components.queuing.bias import Bias
 from components.recognition import machine, tuning
-from components.recognition.judge import holdings
+from components.recognition.judge import holdings, stores
 from components.recognition.scripts import write_script
 from components.recognition.sources import Sources
 from components.recognition.task import Task
 from components.svm.capacity import nu_of
-from components.thalamus.rhythm import Rhythm
+from components.world.roles import BiasUnit, Part, boxes_of
 
 MOST_PATTERNS = 100_000
 
@@ -24,7 +23,7 @@ class Context:
     task: Task
     parameters: Mapping[str, Any]
     biased: bool
-    innate: set[tuple[str, int]]
+    initial: set[tuple[str, int]]
     """Which box holds which pattern before the first phase."""
 
 
@@ -50,7 +49,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
     elif sources.parent:
         given = sources.parent.inherit_states(circuit, parameters, given)
     task.notes += _without_effect(request, circuit)
-    context = Context(task, parameters, biased, holdings(given))
+    context = Context(task, parameters, biased, holdings(stores(given, circuit)))
     return sim.Build(scripts, context, given, parameters, task.sections, task.files, task.notes)
 
 
@@ -77,8 +76,9 @@ def _is_nu(value: Any) -> bool:
 
 def _without_effect(request: sim.Request, circuit: sim.Circuit) -> Iterator[str]:
     memory = request.sections.get("memory")
-    if memory and memory.bias and not machine.boxes_of(circuit, Bias):
+    if memory and memory.bias and not boxes_of(circuit, BiasUnit):
         yield "memory.bias has no effect: the wiring has no Bias."
-    stages = [getattr(phase, "stage", "") for _, phase in request.phases.values()]
-    if "rem" in stages and not machine.boxes_of(circuit, Rhythm):
+    stages = [phase.stage for _, phase in request.phases.values() if phase.do == "sleep"]
+    parts = [(part, circuit.boxes[name].settings) for name, part in boxes_of(circuit, Part).items()]
+    if "rem" in stages and all(p.caveat(s, "rem") == p.caveat(s, "deep") for p, s in parts):
         yield 'stage = "rem" has no effect: the wiring has no sleep rhythm, and dreams every cycle.'

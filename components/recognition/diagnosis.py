@@ -1,4 +1,4 @@
-"""Saying plainly what went wrong in a run, and why."""
+"""Saying what went wrong in a run: what was measured, or else that the cause is unknown."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,151 +7,267 @@ from typing import Any
 import numpy as np
 
 import sim
+from components.recognition import judge
 from components.recognition.metrics import Assessment
-from components.svm.capacity import largest_nu, round_down
+from components.recognition.tuning import kernels_of
+from components.svm.capacity import default_nu, largest_nu, nu_floor, round_down, spaced
 from components.svm.exact import MOST_UNBIASED, Problem, Solution
-from components.thalamus.om import OM
-from components.thalamus.relay import Relay
-from components.thalamus.rhythm import Rhythm
+from components.svm.patterns import Pairing
+from components.world.memory import Memory
+from components.world.roles import Part, boxes_of
+from components.world.signals import Stage
+
+Metrics = Mapping[str, Any]
 
 CONVERGED = {True: 0.015, False: 0.03}
 """The objective gap that counts as converged, with and without a bias."""
-_THIN, _WIDE = 0.3, 0.7
-"""A margin has collapsed when the optimum is under the first share of what chance gives."""
+AGREED = 0.97
+_FALLING = 0.8
+"""A gap is falling if it is under this share of what it was a doubling or two of sleep ago."""
+_THIN = 0.3
+"""A margin has collapsed when the optimum is under this share of what chance gives."""
+_MOST_TESTS = 3
 
 
-def warnings(
-    found: Assessment,
-    overall: Mapping[str, Any],
-    by_phase: Mapping[str, Mapping[str, Any]],
-    phases: Sequence[sim.PhaseOutcome],
-) -> list[str]:
-    said = []
-    if lost := overall["lost_imprints"]:
-        count = "An imprint was" if lost == 1 else f"{lost:,} imprints were"
-        said.append(f"{count} lost: the order came when the stimulus was not held.")
-    for name, metrics in by_phase.items():
-        if undecided := metrics.get("undecided"):
-            count = "1 stimulus" if undecided == 1 else f"{undecided:,} stimuli"
-            cause = "the input was never held, or its evidence never reached HOBS"
-            cause = cause if metrics["support_vectors"] else "the memories have no weights"
-            said.append(f"In {name}, {count} got no decision: {cause}.")
-    if overall["support_vectors"] and any(p.settings.do in ("sleep", "live") for p in phases):
-        said += _convergence(found, overall, phases)
-    agreement, bursts = overall["agreement"], overall["bursts"]
-    if agreement is not None and agreement < 0.95 and bursts and _samples(found, bursts):
-        count = "1 burst" if bursts == 1 else f"{bursts:.3g} bursts"
+def of_decisions(found: Assessment, metrics: Metrics) -> list[str]:
+    """What is amiss with one phase's answers."""
+    name, said = found.phase.name, []
+    if undecided := metrics["undecided"]:
+        count = "1 stimulus" if undecided == 1 else f"{undecided:,} stimuli"
+        cause = "the input was never held, or its evidence never reached HOBS"
+        cause = cause if metrics["support_vectors"] else "the memories have no weights"
+        said.append(f"In {name}, {count} got no decision: {cause}.")
+    asked, classes = found.hobs["script"].pairings, found.context.task.classes
+    silent = [pairing for pairing in asked if not found.recognisers[pairing].alpha.any()]
+    if 0 < len(silent) < len(asked):
+        example = " against ".join(f'"{classes[label]}"' for label in silent[0])
         said.append(
-            f"A decision took {count}, and a burst samples only about ten memories, so only "
-            f"{agreement:.0%} match the exact SVM. Under [model], more `bursts` and "
-            '`order = "tour"` take them all in.'
+            f"In {name}, {len(silent)} of {len(asked)} pairings had no weights and did not vote, "
+            f"such as {example}. Store both classes and sleep on them, or name fewer `classes`."
         )
     return said
 
 
-def _samples(found: Assessment, bursts: float) -> bool:
-    """Whether an oscillating memory shows a decision less than a whole round."""
-    for name, box in found.phase.circuit.boxes.items():
-        if isinstance(om := box.settings, OM.Settings):
-            whole = om.dwell * len(found.states[name]["store"])
-            if om.order == "random" or (bursts + 0.5) * om.stint < whole:
-                return True
-    return False
+def of_agreement(found: Assessment, metrics: Metrics) -> str:
+    """Each decision that departs from the exact SVM's is put down to the first cause that fits."""
+    if metrics.get("agreement") is None or metrics["agreement"] >= AGREED:
+        return ""
+    x, solutions = found.context.task.x[[a.stimulus for a in found.answers]], found.asked
+    made = np.array([answer.predicted for answer in found.answers])
+    own = found.machine(list(solutions))
+    mended = {pairing: replace(own[pairing], bias=each.bias) for pairing, each in solutions.items()}
+    exact, implied, unbiased = (judge.classify(each, x) for each in (solutions, own, mended))
+    left, causes = made != exact, []
+    for explained, cause in (
+        (made < 0, "got no decision"),
+        (made != implied, f"came from the sum, not the weights: {_of_sums(found, metrics)}"),
+        (unbiased == exact, f"came from the bias{_of_bias(found, metrics)}"),
+        (left, f"came from the weights, {_of_weights(found)}"),
+    ):
+        if count := int((left & explained).sum()):
+            causes.append(f"{count:,} {cause}.")
+        left = left & ~explained
+    share = np.floor(metrics["agreement"] * 1000) / 1000
+    lead = f"In {found.phase.name}, only {share:.1%} of the decisions are the exact SVM's."
+    return f"{lead} Of the {int((made != exact).sum()):,} that differ, {' '.join(causes)}"
 
 
-def _convergence(
-    found: Assessment, overall: Mapping[str, Any], phases: Sequence[sim.PhaseOutcome]
+def of_run(
+    found: Assessment,
+    overall: Metrics,
+    phases: Sequence[sim.PhaseOutcome],
+    disagreements: Mapping[str, str],
 ) -> list[str]:
-    gap, biased = overall["worst_gap"], found.context.biased
-    if gap is not None and gap <= CONVERGED[biased] and overall["exact_objective"] > 0:
-        return []
-    learning = {pairing: r for pairing, r in found.recognisers.items() if r.problem.nu}
-    if not biased and any(len(r.alpha) > MOST_UNBIASED for r in learning.values()):
-        return [f"Sleep was not judged: the exact solver stops at {MOST_UNBIASED:,} patterns."]
-    solutions = [(r.problem, found.judge.solve(r.problem)) for r in learning.values()]
-    if not solutions:
-        return []
-    problem, solution = min(solutions, key=lambda pair: _width(pair[1]))
-    steps = min(r.steps for r in learning.values())
-    if not steps and any(r.steps for r in learning.values()):
-        why = "The night ended before every pairing had had its turn. Sleep longer."
-    elif not steps:
-        why = "Some memories have not been dreamt of. Sleep longer, and check the training wires."
-    elif (overall["miscredited"] or 0) > 0.01:
-        why = (
-            f"{overall['miscredited']:.0%} of the feedback was credited to the wrong memory. Check "
-            "`eligibility` and the delays of the training wires."
+    """`found` is the machine at the end, and `disagreements` what `of_agreement` said, by phase."""
+    said = []
+    if lost := overall["lost_imprints"]:
+        count = "An imprint was" if lost == 1 else f"{lost:,} imprints were"
+        said.append(f"{count} lost: the order came when the stimulus was not held.")
+    nights = [phase for phase in phases if phase.settings.do in ("sleep", "live")]
+    faults = list(_faults_of_problem(found, phases, bool(nights)))
+    said += faults
+    if overall["support_vectors"] and nights:
+        said += _convergence(found, overall, nights, bool(faults))
+    names = list(disagreements)
+    said += [disagreements[name] for name in names[-_MOST_TESTS:]]
+    if earlier := names[:-_MOST_TESTS]:
+        listed = ", ".join(earlier[:8]) + (f" and {len(earlier) - 8} more" if earlier[8:] else "")
+        said.append(f"Agreement is also under {AGREED:.0%} in {listed}.")
+    return said
+
+
+def _of_sums(found: Assessment, metrics: Metrics) -> str:
+    circuit, samples = found.phase.circuit, metrics["samples"] or 0
+    support = round(np.mean([np.count_nonzero(found.recognisers[p].alpha) for p in found.asked]))
+    for name, memory in boxes_of(circuit, Memory).items():
+        if not memory.is_exact(circuit.boxes[name].settings, samples, support):
+            drawn = f"a decision sampled {samples:.3g} showings of {support:,} support vectors"
+            return drawn + _advice(circuit, "awake", ". Under [model], try ")
+    causes = [*_unequal_kernels(found, circuit), *_hindrances([found.phase])]
+    return "; ".join(causes[:3]) or "the cause is unknown"
+
+
+def _of_bias(found: Assessment, metrics: Metrics) -> str:
+    if not found.biases:
+        return ", which the machine does not add"
+    if metrics["bias"] is None:
+        return ""
+    return f", which is {metrics['bias']:.3g} where the exact one is {metrics['exact_bias']:.3g}"
+
+
+def _of_weights(found: Assessment) -> str:
+    if not any(each.steps for each in found.recognisers.values()):
+        return "which no sleep has tuned to these memories"
+    if not found.gaps:
+        return "whose optimum has no margin"
+    return f"whose objective is up to {max(found.gaps.values()):.1%} above the optimum"
+
+
+def _faults_of_problem(
+    found: Assessment, phases: Sequence[sim.PhaseOutcome], slept: bool
+) -> Iterator[str]:
+    """What no night can mend."""
+    circuits = {id(phase.circuit): phase.circuit for phase in phases}.values()
+    unequal = (each for circuit in circuits for each in _unequal_kernels(found, circuit))
+    if first := next(unequal, ""):
+        yield f"{first[0].upper()}{first[1:]}, so the machine is not one SVM."
+    problems = {pairing: each.problem for pairing, each in found.learning.items()}
+    if any(problem.kernel.is_indefinite(problem.x) for problem in problems.values()):
+        yield (
+            "The kernel is not positive definite on this data, so there is no one optimum and the "
+            "answers may be far off. Scale the data, or use another kernel."
         )
-    elif _indefinite(problem):
-        why = "The kernel is not positive definite on this data, so there is no single optimum."
-    elif _width(solution) < _THIN and steps > 10 * len(problem.y):
-        why = f"The margin has collapsed: ν = {problem.nu:.3g} is too small for classes that "
-        why += f"overlap this much, so sleep converges slowly if at all. {_remedy(found, problem)}"
-    elif (overall["dream_departure"] or 0) > 0.2 and steps > 50 * len(problem.y):
-        why = "The dreams were not drawn in proportion to α. Check the wires that carry them."
-    elif hindrance := next(_hindrances(phases), ""):
-        why = f"{hindrance} That may be the cause, or else the night was too short."
-    else:
-        why = "The night was too short for this many memories. Sleep longer"
-        why += ', or set replay = "queued" under [model].' if _is_random(found) else "."
-        if _width(solution) < _WIDE:
-            why += f" The margin is thin, which slows learning. {_remedy(found, problem)}"
-    state = "the exact solver finds no optimum either"
-    if gap is not None:
-        state = f"the objective is {gap:.1%} above the exact optimum"
-        state += " in the worst pairing" if len(learning) > 1 else ""
-    return [f"Sleep has not converged: {state}. {why}"]
+    elif slept and (thin := [p for p, each in problems.items() if _collapsed(found, each)]):
+        which = f" in {len(thin)} of {len(problems)} pairings" if len(problems) > 1 else ""
+        yield (
+            f"The margin has collapsed{which}: ν = {problems[thin[0]].nu:.3g} is too small for "
+            f"classes that overlap this much{_between(found, thin[0])}, so sleep converges slowly "
+            f"if at all. {_larger_nu(found, problems[thin[0]])}"
+        )
 
 
-def _hindrances(phases: Sequence[sim.PhaseOutcome]) -> Iterator[str]:
-    """What was unusual about the brain while it slept."""
-    for phase in (phase for phase in phases if phase.settings.do in ("sleep", "live")):
-        for name, box in phase.circuit.boxes.items():
-            if not box.cls.__module__.startswith("components."):
-                yield f"{name} is your own box, and the exact SVM knows nothing of it."
-            elif isinstance(box.settings, Relay.Settings) and box.settings.time_constant:
-                yield f"{name} is slow, and blurs what it passes on."
-            elif box.cls is Rhythm and getattr(phase.settings, "stage", "") == "rem":
-                yield "REM sleep has few dreams."
-        for wire in sorted(phase.circuit.faulty):
-            yield f"In {phase.name}, the wire {wire} was silenced or had jitter or loss."
+def _unequal_kernels(found: Assessment, circuit: sim.Circuit) -> Iterator[str]:
+    """They are compared by their values on some stimuli."""
+    x, distinct = spaced(found.context.task.x, 20), dict[str, sim.Floats]()
+    for name, kernel in kernels_of(circuit).items():
+        gram = kernel.gram(x, x)
+        for other, theirs in distinct.items():
+            if not np.allclose(gram, theirs, rtol=1e-9, atol=0, equal_nan=True):
+                one, two = kernels_of(circuit)[other].parameters(), kernel.parameters()
+                keys = [f"{k} {one[k]} and {two[k]}" for k in one if one[k] != two[k]]
+                how = f" ({', '.join(keys)})" if keys else ""
+                yield f"the kernels of {other} and {name} are unequal{how}"
+                return
+        distinct = distinct or {name: gram}
+
+
+def _collapsed(found: Assessment, problem: Problem) -> bool:
+    """Whether the optimum is far under the objective of ν·m random patterns with random labels."""
+    if len(problem.y) > MOST_UNBIASED and not problem.biased:
+        return False
+    if problem.nu * problem.m / len(problem.y) > nu_floor(problem.kernel, problem.x, problem.y):
+        return False
+    return _width(found.judge.solve(problem)) < _THIN
 
 
 def _width(solution: Solution | None) -> float:
-    """The optimum, over the objective of ν·m random patterns with random labels."""
     if solution is None:
         return 0.0
     problem = solution.problem
-    gram = _sample_gram(problem)
+    gram = problem.kernel.gram(*[spaced(problem.x, 400)] * 2)
     variance = gram.diagonal().mean() - gram.mean()
     return float(solution.objective / (problem.nu / problem.m * variance)) if variance > 0 else 0.0
 
 
-def _remedy(found: Assessment, problem: Problem) -> str:
-    """The first larger ν at which the exact SVM on the same patterns has a margin."""
-    learning = [each.problem for each in found.recognisers.values() if each.problem.nu]
-    bounds = [largest_nu([(p.y > 0).sum(), (p.y < 0).sum()], p.m, p.biased) for p in learning]
-    largest = round_down(0.98 * float(min(bounds)))
-    for nu in sorted({min(tenths / 10, largest) for tenths in range(1, 10)}):
-        if nu > problem.nu + 0.02 and _width(found.judge.solve(replace(problem, nu=nu))) >= _WIDE:
-            return f"Try a larger ν, such as nu = {nu:g}."
-    if largest > problem.nu + 0.02:
-        return f"Try a larger ν, up to nu = {largest:g}, or a larger gamma."
-    return "No larger ν is feasible for classes this uneven. Try a larger gamma or another kernel."
+def _larger_nu(found: Assessment, problem: Problem) -> str:
+    counts = [int((problem.y > 0).sum()), int((problem.y < 0).sum())]
+    safe = default_nu(problem.kernel, problem.x, problem.y, problem.biased)
+    safe = min(safe, round_down(largest_nu(counts, problem.m, problem.biased)))
+    if safe <= problem.nu + 0.02:
+        return "Little more ν is feasible for these classes. Try a larger gamma or another kernel."
+    if len(found.learning) > 1:
+        return "Leave `nu` out, to have it chosen for each pairing."
+    return f"Try a larger ν, such as nu = {safe:g}."
 
 
-def _indefinite(problem: Problem) -> bool:
-    if problem.kernel.kernel in ("linear", "rbf"):
-        return False
-    spectrum = np.linalg.eigvalsh(_sample_gram(problem))
-    return bool(spectrum[0] < -1e-2 * spectrum[-1])
+def _convergence(
+    found: Assessment, overall: Metrics, nights: Sequence[sim.PhaseOutcome], faulty: bool
+) -> list[str]:
+    biased, learning, gaps = found.context.biased, found.learning, found.gaps
+    if not biased and any(len(each.alpha) > MOST_UNBIASED for each in learning.values()):
+        return [f"Sleep was not judged: the exact solver stops at {MOST_UNBIASED:,} patterns."]
+    worst = max(gaps, key=lambda pairing: gaps[pairing], default=None)
+    if not learning or (worst and len(gaps) == len(learning) and gaps[worst] <= CONVERGED[biased]):
+        return []
+    if worst is None or gaps[worst] <= CONVERGED[biased]:
+        return ["Sleep was not judged: the exact solver finds no optimum with a margin."]
+    state = f"the objective is {gaps[worst]:.1%} above the exact optimum{_between(found, worst)}."
+    causes = [f"{each[0].upper()}{each[1:]}." for each in _faults_of_sleep(found, overall, nights)]
+    if not faulty and not causes:
+        causes.append(_progress(found, worst, nights[-1].circuit))
+    return [" ".join([f"Sleep has not converged: {state}", *causes[:4]])]
 
 
-def _sample_gram(problem: Problem) -> sim.Floats:
-    x = problem.x[:: -(-len(problem.x) // 400)]
-    return problem.kernel.gram(x, x)
+def _faults_of_sleep(
+    found: Assessment, overall: Metrics, nights: Sequence[sim.PhaseOutcome]
+) -> Iterator[str]:
+    if (overall["miscredited"] or 0) > 0.01:
+        yield f"{overall['miscredited']:.0%} of the feedback was credited to the wrong memory"
+    tallies = found.tallies()
+    chance = tallies["credited"] / max(len(each.alpha) for each in found.learning.values())
+    if chance > 200 and (ratio := tallies["met_own_dream"] / tallies["credited"]) > 1.4:
+        yield (
+            f"memories met their own dreams {ratio:.2g} times as often as by chance, as when they "
+            "reach the kernel later than their dreams do"
+        )
+    taught = min(each.steps / len(each.alpha) for each in found.learning.values())
+    if (departure := overall["dream_departure"] or 0) > 0.2 and taught > 50:
+        yield f"{departure:.0%} of the dreams were out of proportion to α"
+    yield from _hindrances(nights)
 
 
-def _is_random(found: Assessment) -> bool:
-    boxes = found.phase.circuit.boxes.values()
-    return any(getattr(box.settings, "replay", None) == "random" for box in boxes)
+def _hindrances(phases: Sequence[sim.PhaseOutcome]) -> list[str]:
+    """How the brain departed from its design in these phases."""
+    found = []
+    for phase in phases:
+        circuit, asleep = phase.circuit, phase.settings.do in ("sleep", "live")
+        stage: Stage = phase.settings.stage if phase.settings.do == "sleep" else "deep"
+        found += [f'the timing check "{name}" fails' for name in phase.failed_checks]
+        for wire in sorted(circuit.faulty):
+            fault = "is silenced" if wire in circuit.silenced else "has jitter or loss"
+            found.append(f"the wire {wire} {fault}")
+        for name, part in boxes_of(circuit, Part).items():
+            if caveat := part.caveat(circuit.boxes[name].settings, stage if asleep else "awake"):
+                found.append(f"{name} {caveat}")
+    return list(dict.fromkeys(found))
+
+
+def _progress(found: Assessment, pairing: Pairing, circuit: sim.Circuit) -> str:
+    """Nothing else is amiss, so it is a matter of whether the gap is still falling."""
+    recogniser, gap = found.recognisers[pairing], found.gaps[pairing]
+    longer = "Sleep longer" + _advice(circuit, "deep", ", or under [model] set ") + "."
+    if recogniser.earlier is None:
+        if not found.tallies()["credited"]:
+            return "No feedback reached the memories. Check the training wires."
+        if not recogniser.steps:
+            return "There has been no sleep on these memories since they last changed."
+        return "There were too few dreams to tell whether the gap is falling."
+    before = recogniser.problem.objective(recogniser.earlier) / found.solutions[pairing].objective
+    brief = recogniser.steps < 5 * len(recogniser.alpha)
+    if gap < (1 if brief else _FALLING) * (before - 1):
+        return f"It is still falling, from {before - 1:.1%} earlier in the night. {longer}"
+    return (
+        f"It was {before - 1:.1%} earlier in the night, so it is not clearly falling. "
+        "The cause is unknown."
+    )
+
+
+def _advice(circuit: sim.Circuit, stage: Stage, lead: str) -> str:
+    parts = boxes_of(circuit, Part).items()
+    given = dict.fromkeys(part.advice(circuit.boxes[name].settings, stage) for name, part in parts)
+    return lead + " and ".join(filter(None, given)) if any(given) else ""
+
+
+def _between(found: Assessment, pairing: Pairing) -> str:
+    classes = found.context.task.classes
+    return f' ("{classes[pairing[0]]}" against "{classes[pairing[1]]}")' if classes[2:] else ""

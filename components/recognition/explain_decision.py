@@ -1,14 +1,13 @@
 """Why a decision came out as it did: what each memory, and the bias, gave to its score."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from typing import Any
 
 import sim
-from components.recognition.explain_sum import Terms, outputs_needed
 from components.recognition.task import Task
+from components.recognition.terms import outputs_needed, parts_of
 from components.svm.patterns import Pairing
-from components.svm.voting import vote
-from components.world.trial import Trial
+from components.world.trial import Trial, wires_by_pairing
 
 Record = dict[str, Any]
 _ROUNDING = 1e-12
@@ -21,20 +20,35 @@ def explain_decision(task: Task, question: sim.Question, past: sim.Past) -> sim.
     lead = circuit.boxes[decision["box"]].settings.cycle + sim.SECOND
     onset = time - decision["latency"]
     recalled = past.recall(onset, time + 1, circuit.wires, outputs_needed(circuit), lead=lead)
-    sums = _sums(decisions, recalled, past.states(time)[decision["box"]]["script"].pairings)
-    trial = _hearing(sums)
+    asked = past.states(time)[decision["box"]]["script"].pairings
+    trial, sums = _hearing(decisions, recalled, asked, len(task.classes))
     pairing, sign = _deciding(trial, winner)
     evidence = trial.evidence[pairing]
-    own = [each for each in sums if each.tag.pairing == pairing]
-    while sum(each.value for each in own) / sum(each.tag.c for each in own) != evidence.score:
-        own.pop()  # Of a tour, only whole rounds count.
+    own = [(at, each) for at, each in sums if each.tag.pairing == pairing and at < evidence.used]
 
-    terms, c = Terms(), sum(each.tag.c for each in own)
-    for each in own:
-        terms.follow(each, recalled)
-    memories = [_memory(task, pattern, terms, c, pairing, sign) for pattern in terms.area]
-    memories.sort(key=lambda memory: -abs(memory["contribution"]))
-    total, bias = sum(memory["contribution"] for memory in memories), sign * terms.bias / c + 0.0
+    # Each is per unit of c, and so on the papers' scale.
+    weights: dict[int, float] = defaultdict(float)
+    shares: dict[int, float] = defaultdict(float)
+    shown: dict[int, float] = defaultdict(float)
+    bias, closed = 0.0, set()
+    for place, each in own:
+        parts = parts_of(each, recalled)
+        c = sum(evidence.scales[: evidence.used]) * each.tag.c / evidence.scales[place]
+        bias += sign * parts.bias / c
+        closed |= set() if parts.terms else {parts.source}
+        for terms in parts.terms:
+            columns = terms.patterns, terms.lengths / sim.SECOND, terms.areas
+            for pattern, seconds, area in zip(*(one.tolist() for one in columns), strict=True):
+                shown[pattern] += seconds
+                weights[pattern] += seconds / c
+                shares[pattern] += sign * area / c
+    memories = []
+    for pattern, share in sorted(shares.items(), key=lambda item: -abs(item[1])):
+        y = sign if task.class_of[pattern] == pairing[0] else -sign
+        about: Record = {"row": task.rows[pattern], "label": task.labels[pattern], "y": y}
+        about |= {"seconds": shown[pattern], "weight": weights[pattern]}
+        memories.append(about | {"kernel": y * share / weights[pattern], "contribution": share})
+    total = sum(shares.values())
     other = decision["score"] - total - bias
     values = {
         "phase": decision["phase"],
@@ -46,7 +60,7 @@ def explain_decision(task: Task, question: sim.Question, past: sim.Past) -> sim.
         "from_memories": total,
         "bias": bias,
         "other": other if abs(other) > _ROUNDING * max(1, abs(total)) else 0.0,
-        "sums": len(own),
+        "sums": evidence.used,
     }
     tables = {"memories": memories}
     if len(trial.scores) > 1:
@@ -55,7 +69,8 @@ def explain_decision(task: Task, question: sim.Question, past: sim.Past) -> sim.
             {"positive": task.classes[a], "negative": task.classes[b], "score": score}
             for (a, b), score in sorted(trial.scores.items())
         ]
-    return sim.Explanation(_text(values, len(memories)), values, tables, past.causes(own[-1]))
+    text = _text(values, len(memories), sorted(closed))
+    return sim.Explanation(text, values, tables, past.causes(own[-1][1]))
 
 
 def _find(task: Task, question: sim.Question, past: sim.Past) -> list[Record]:
@@ -74,36 +89,24 @@ def _find(task: Task, question: sim.Question, past: sim.Past) -> list[Record]:
     return [e for e in made if e["trial"] == chosen["trial"] and e["time"] <= chosen["time"]]
 
 
-def _sums(
-    decisions: list[Record], past: sim.ReplayWindow, pairings: Sequence[Pairing]
-) -> list[sim.Event]:
-    """The sums that HOBS had heard for the last of a trial's decisions."""
-    hobs, trial = decisions[0]["box"], decisions[0]["trial"]
-    waiting = [
-        event
-        for wire in past.wires_into(hobs, "evidence")
-        for event in past.events(wire, 0, past.until)
-        if event.tag.percept.trial == trial and event.tag.pairing in pairings
+def _hearing(
+    decisions: list[Record], past: sim.ReplayWindow, asked: list[Pairing], classes: int
+) -> tuple[Trial, list[tuple[int, sim.Event]]]:
+    """The trial as HOBS had it at the last of its decisions, and each sum with its place there."""
+    wires, last = past.wires_into(decisions[0]["box"], "evidence"), decisions[-1]
+    serving = wires_by_pairing([past.circuit.wires[w].settings.channel for w in wires], classes)
+    since = decisions[-2]["time"] + 1 if decisions[1:] else 0
+    arrivals = [
+        (place, event)
+        for place, wire in enumerate(wires)
+        for event in past.events(wire, since, last["time"] + 1)
+        if event.tag.percept.trial == last["trial"] and event.tag.pairing in asked
+        if place in serving[event.tag.pairing]
     ]
-    waiting.sort(key=lambda event: event.time)
-    for decision in decisions:
-        # HOBS may have decided before it had read all that came in the same instant.
-        earlier = sum(event.time < decision["time"] for event in waiting)
-        by_then = sum(event.time <= decision["time"] for event in waiting)
-        counts = range(by_then, max(earlier - 1, 0), -1)
-        made = decision["predicted"], decision["score"]
-        count = next((n for n in counts if vote(_hearing(waiting[:n]).scores) == made), by_then)
-        heard, waiting = waiting[:count], waiting[count:]
-    if not heard:
+    if not arrivals:
         raise sim.InputError("HOBS made this decision from no sum that reached it over a wire.")
-    return heard
-
-
-def _hearing(sums: list[sim.Event]) -> Trial:
-    trial = Trial(0, 0, "test", 0.0)
-    for each in sums:
-        trial.hear(each.value, each.tag)
-    return trial
+    trial, arrivals = Trial(0, 0, "test", 0.0), sorted(arrivals, key=lambda pair: pair[1].time)
+    return trial, [(trial.hear(e.value, e.tag, n, serving[e.tag.pairing]), e) for n, e in arrivals]
 
 
 def _deciding(trial: Trial, winner: int) -> tuple[Pairing, int]:
@@ -115,22 +118,7 @@ def _deciding(trial: Trial, winner: int) -> tuple[Pairing, int]:
     return min(signs.items(), key=lambda signed: signed[1] * scores[signed[0]])
 
 
-def _memory(
-    task: Task, pattern: int, terms: Terms, c: float, pairing: Pairing, sign: int
-) -> Record:
-    y, shown = 1 if task.class_of[pattern] == pairing[0] else -1, terms.shown[pattern]
-    return {
-        "row": task.rows[pattern],
-        "label": task.labels[pattern],
-        "y": sign * y,
-        "seconds": shown,
-        "weight": shown / c,
-        "kernel": y * terms.area[pattern] / shown,
-        "contribution": sign * terms.area[pattern] / c,
-    }
-
-
-def _text(values: Record, memories: int) -> list[str]:
+def _text(values: Record, memories: int, closed: list[str]) -> list[str]:
     what = f'"{values["label"]}"'
     if values["row"] is not None:
         what = f"row {values['row']} (labelled {what})"
@@ -138,8 +126,16 @@ def _text(values: Record, memories: int) -> list[str]:
     text = [f'{when}, {what} was taken for "{values["predicted"]}".']
     if "against" in values:
         text.append(f'The score is its narrowest lead, which is over "{values["against"]}".')
+    if closed:
+        text.append(f"{' and '.join(closed)} gave no account of the terms, as a SummingUnit does.")
+    if closed and not memories:
+        rest = values["score"] - values["bias"]
+        return [
+            *text,
+            f"Score {values['score']:.6g}: {rest:.6g} summed, {values['bias']:+.6g} bias.",
+        ]
     parts = f"{values['from_memories']:.6g} from {memories} memories, {values['bias']:+.6g} bias"
     if values["other"]:
-        parts += f", {values['other']:+.6g} from what changed the sum on its way"
+        parts += f", {values['other']:+.6g} from other boxes on its way"
     text.append(f"Score {values['score']:.6g}: {parts}.")
     return [*text, "Each memory gives y × weight × kernel. Its weight is its time on show over c."]

@@ -1,7 +1,8 @@
 """What a machine has learnt, set beside the exact SVM on the same patterns."""
 
 import hashlib
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -14,6 +15,10 @@ from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing, Patterns
 from components.svm.store import Store
 from components.svm.voting import vote
+from components.world.memory import Memory
+from components.world.roles import BiasUnit, boxes_of
+
+_FEWEST_STEPS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,38 +30,50 @@ class Recogniser:
     problem: Problem
     steps: int
     """How often it has learnt since its memories last changed."""
+    earlier: sim.Floats | None
+    """α after a quarter to a half of those steps, if there have been enough."""
 
 
-def stores(states: Mapping[str, Mapping[str, Any]]) -> list[Store]:
-    found = [s["store"] for s in states.values() if isinstance(s.get("store"), Store)]
-    for store in found:
+def stores(states: Mapping[str, Mapping[str, Any]], circuit: sim.Circuit) -> dict[str, Store]:
+    """What each memory holds."""
+    found = {name: states[name]["store"] for name in boxes_of(circuit, Memory)}
+    for store in found.values():
         store.file()
     return found
 
 
-def holdings(states: Mapping[str, Mapping[str, Any]]) -> set[tuple[str, int]]:
+def holdings(held: Mapping[str, Store]) -> set[tuple[str, int]]:
     """Which box holds which pattern."""
-    held = {box: state["store"] for box, state in states.items() if "store" in state}
-    return {
-        (box, i) for box, store in held.items() for i in [*store.patterns.ids.tolist(), *store.new]
-    }
+    return {(box, i) for box, store in held.items() for i in store.patterns.ids.tolist()}
+
+
+def biases(states: Mapping[str, Mapping[str, Any]], circuit: sim.Circuit) -> dict[Pairing, float]:
+    """The b of each pairing: the mean of the bias units', should there be several."""
+    units = boxes_of(circuit, BiasUnit).items()
+    each = [unit.biases(circuit.boxes[name].settings, states[name]) for name, unit in units]
+    pairings = sorted({pairing for own in each for pairing in own})
+    return {p: float(np.mean([own[p] for own in each if p in own])) for p in pairings}
 
 
 def recognisers(
-    held: list[Store], kernel: KernelSettings, biased: bool
+    memories: Iterable[Store], kernel: KernelSettings, biased: bool
 ) -> dict[Pairing, Recogniser]:
-    found = {}
-    for pairing in sorted({pairing for store in held for pairing in store.weights}):
-        parts = [(s.patterns, s.weights[pairing]) for s in held if pairing in s.weights]
+    found, held = {}, defaultdict(list)
+    for store in memories:
+        for pairing, weights in store.weights.items():
+            held[pairing].append((store.patterns, weights))
+    for pairing, parts in sorted(held.items()):
         patterns = reduce(Patterns.join, (own for own, _ in parts))
-        alpha = np.zeros(len(patterns))
+        alpha, earlier = np.zeros((2, len(patterns)))
         for own, weights in parts:
             alpha[patterns.slots[own.ids]] = weights.alpha
+            earlier[patterns.slots[own.ids]] = weights.earlier[0] if weights.earlier else np.nan
         nu = min(weights.nu for _, weights in parts)
         m = max(len(patterns), *(weights.m for _, weights in parts))
         problem = Problem(patterns.x, patterns.valences(pairing), nu, m, kernel, biased)
         steps = min(0 if weights.stale else weights.steps for _, weights in parts)
-        found[pairing] = Recogniser(patterns, alpha, problem, steps)
+        known = steps >= _FEWEST_STEPS and not np.isnan(earlier).any()
+        found[pairing] = Recogniser(patterns, alpha, problem, steps, earlier if known else None)
     return found
 
 

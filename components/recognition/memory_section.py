@@ -8,13 +8,12 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 import sim
-from components.queuing.bias import Bias
-from components.recognition.machine import States, boxes_of
+from components.recognition.machine import States
 from components.recognition.task import Task
-from components.svm.bias import Dreams
 from components.svm.capacity import nu_of
 from components.world.hobs import HOBS
 from components.world.memory import Memory
+from components.world.roles import BiasUnit, boxes_of
 
 
 class TypedPattern(sim.Settings):
@@ -104,8 +103,8 @@ class MemorySection(sim.Settings):
                 store.add(pattern, task.x[pattern], int(task.class_of[pattern]))
             store.file()
             store.weights[0, 1].assign(alpha[own], nu, len(ids))
-        for name in boxes_of(circuit, Bias):
-            given[name]["dreams"] = {(0, 1): Dreams(innate=self.bias)}
+        for name, unit in boxes_of(circuit, BiasUnit).items():
+            given[name] |= unit.state_for(self.bias)
         for name in boxes_of(circuit, HOBS):
             given[name]["stored"] = dict(enumerate(counts.tolist()))
             given[name]["seen"][ids] = True

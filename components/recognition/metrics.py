@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,10 @@ import sim
 from components.recognition import judge
 from components.recognition.answers import accuracy, answers, scored
 from components.recognition.build import Context
-from components.recognition.machine import boxes_of
 from components.recognition.tuning import kernel_of
 from components.svm.capacity import feasible_nu, nu_of
 from components.svm.exact import Problem, Solution
 from components.svm.patterns import Pairing
-from components.world.memory import Memory
 
 OF_DECISIONS = {
     "accuracy": "The share of labelled stimuli decided rightly. No decision counts as wrong.",
@@ -27,6 +26,7 @@ OF_DECISIONS = {
     "undecided": "How many stimuli got none.",
     "latency": "The mean time from a stimulus's onset to its decision, in seconds.",
     "bursts": "The mean number of sums per pairing that a decision added up.",
+    "samples": "The mean number of showings of memories per pairing that a decision rested on.",
 }
 OF_MEMORY = {
     "stored": "The patterns stored.",
@@ -35,7 +35,7 @@ OF_MEMORY = {
     "exact_support_vectors": "The support vectors of the exact SVM on the stored patterns.",
     "objective": "α'Qα, summed over pairings.",
     "exact_objective": "Its exact minimum.",
-    "objective_gap": "α'Qα over the exact minimum, minus 1.",
+    "objective_gap": "α'Qα over the exact minimum, minus 1. With many classes, the pairings' mean.",
     "worst_gap": "The same for the pairing where it is greatest.",
     "bias": "b, of a machine with two classes and a Bias.",
     "exact_bias": "The exact SVM's b.",
@@ -57,8 +57,10 @@ class Assessment:
         self.states = phase.states()
         self.hobs = self.states[phase.circuit.directors[0]]
         self.kernel = kernel_of(phase.circuit, context.parameters)
-        self.stores = judge.stores(self.states)
-        self.recognisers = judge.recognisers(self.stores, self.kernel, context.biased)
+        self.stores = judge.stores(self.states, phase.circuit)
+        self.biases = judge.biases(self.states, phase.circuit)
+        self.recognisers = judge.recognisers(self.stores.values(), self.kernel, context.biased)
+        self.learning = {pairing: r for pairing, r in self.recognisers.items() if r.problem.nu}
         self.answers = answers(phase)
 
     @cached_property
@@ -74,22 +76,33 @@ class Assessment:
             if solution.objective > 0
         }
 
-    def tallies(self) -> dict[str, int]:
+    @cached_property
+    def asked(self) -> dict[Pairing, Solution]:
+        """The solutions of the pairings that the phase is about."""
+        pairings = self.hobs["script"].pairings
+        return {pairing: each for pairing, each in self.solutions.items() if pairing in pairings}
+
+    def machine(self, pairings: list[Pairing]) -> dict[Pairing, Solution]:
+        """What the machine's own weights and biases would answer, were its sums exact."""
+        found = {pairing: self.recognisers[pairing] for pairing in pairings}
+        return {p: Solution(r.problem, r.alpha, self.biases.get(p, 0), 0) for p, r in found.items()}
+
+    def tallies(self) -> dict[str, float]:
         """Counts since the run began."""
-        memories = [state for state in self.states.values() if "store" in state]
-        keys = "credited", "miscredited"
-        return {"cycles": self.hobs["cycles"]} | {k: sum(m[k] for m in memories) for k in keys}
+        keys = "credited", "miscredited", "met_own_dream"
+        counts = {key: sum(self.states[name][key] for name in self.stores) for key in keys}
+        return counts | {key: self.hobs[key] for key in ("cycles", "samples")}
 
     def of_memory(self, judged: bool) -> dict[str, Any]:
         found = self.recognisers
-        each = [w.dream_departure() for store in self.stores for w in store.weights.values()]
+        each = [w.dream_departure() for s in self.stores.values() for w in s.weights.values()]
         departures = [departure for departure in each if departure is not None]
         metrics = {
             "stored": _count(r.patterns.ids for r in found.values()),
             "support_vectors": _count(r.patterns.ids[r.alpha > 0] for r in found.values()),
             "outliers": _count(r.patterns.ids[r.alpha >= 1 / r.problem.m] for r in found.values()),
             "dream_departure": float(np.mean(departures)) if departures else None,
-            "bias": self._bias(),
+            "bias": self.biases.get((0, 1)) if len(found) == 1 else None,
         }
         if judged and (solutions := self.solutions):
             reached = sum(self.judge.objective(found[pairing]) for pairing in solutions)
@@ -98,7 +111,7 @@ class Assessment:
                 found[pairing].patterns.ids[s.alpha > 0] for pairing, s in solutions.items()
             )
             metrics |= {"objective": reached, "exact_objective": best}
-            metrics["objective_gap"] = (reached - best) / abs(best) if best else None
+            metrics["objective_gap"] = fmean(self.gaps.values()) if self.gaps else None
             metrics["worst_gap"] = max(self.gaps.values(), default=None)
             metrics["exact_support_vectors"] = _count(supports)
             metrics["exact_bias"] = solutions[0, 1].bias if len(found) == 1 else None
@@ -110,7 +123,7 @@ class Assessment:
         if self.phase.settings.do != "test" or not given:
             return metrics
         stimuli, asked = [a.stimulus for a in given], self.hobs["script"].pairings
-        if solutions := {p: s for p, s in self.solutions.items() if p in asked}:
+        if solutions := self.asked:
             exact = judge.classify(solutions, task.x[stimuli])
             metrics["agreement"] = float(np.mean(exact == [answer.predicted for answer in given]))
             metrics["exact_accuracy"] = accuracy(task, stimuli, exact)
@@ -121,7 +134,7 @@ class Assessment:
     def _of_batch(self, stimuli: list[int], pairings: list[Pairing]) -> Mapping[str, Any]:
         task, biased, problems, members = self.context.task, self.context.biased, {}, {}
         met = np.flatnonzero(self.hobs["seen"])
-        asked = self.phase.circuit.boxes[boxes_of(self.phase.circuit, Memory)[0]].settings.nu
+        asked = self.phase.circuit.boxes[next(iter(self.stores))].settings.nu
         for pairing in pairings:
             members[pairing] = ids = met[np.isin(task.class_of[met], pairing)]
             y = np.where(task.class_of[ids] == pairing[0], 1.0, -1.0)
@@ -134,13 +147,6 @@ class Assessment:
             "batch_accuracy": accuracy(task, stimuli, judge.classify(solutions, task.x[stimuli])),
             "batch_support_vectors": _count(members[p][s.alpha > 0] for p, s in solutions.items()),
         }
-
-    def _bias(self) -> float | None:
-        for name, state in self.states.items():
-            if list(state.get("dreams", ())) == list(self.recognisers) == [(0, 1)]:
-                rule = self.phase.circuit.boxes[name].settings.bias
-                return float(state["dreams"][0, 1].bias_and_margin(rule)[0])
-        return None
 
 
 def _count(ids: Any) -> int:

@@ -21,6 +21,7 @@ COMPARED = {
     },
     "Why they differ": {
         "exact_accuracy": ".1%",
+        "samples": ".4g",
         "undecided": ".5g",
         "miscredited": ".1%",
         "lost_imprints": ".5g",
@@ -45,6 +46,11 @@ class Recognition(sim.Model):
         phases = [phase for _, phase in request.phases.values()]
         tested = any(phase.do == "test" or (phase.do == "live" and phase.quiz) for phase in phases)
         return build(request, gather(request.sections, request.folder, request.seed, tested))
+
+    def migrate(self, stored: sim.Stored) -> None:
+        from components.recognition.migration import migrate
+
+        migrate(stored)
 
     def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         from components.recognition.summary import summarise

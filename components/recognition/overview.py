@@ -38,7 +38,10 @@ def _comparison(found: Metrics, biased: bool) -> sim.Overview:
         ("bias b", "bias", _NUMBER),
     ]
     if len(found["classes"]) > 2:
-        lines.append(("gap of the worst pairing", "worst_gap", ".2%"))
+        lines[4:5] = [
+            ("objective gap, worst pairing", "worst_gap", ".2%"),
+            ("objective gap, mean of pairings", "objective_gap", ".2%"),
+        ]
     sides = {"machine": "", "exact SVM" if biased else "exact zero-bias SVM": "exact_"}
     if found["batch_accuracy"] is not None:
         sides["exact, on all rows"] = "batch_"
@@ -84,7 +87,7 @@ def _presented(
     names = {
         (phase.name, stimulus.row): stimulus.name
         for phase in phases
-        for stimulus in getattr(phase.settings, "stimuli", ())
+        for stimulus in (phase.settings.stimuli if phase.settings.do == "present" else ())
     }
 
     def name(phase: str, row: int) -> str:

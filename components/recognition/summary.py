@@ -17,8 +17,8 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
     by_phase: dict[str, dict[str, Any]] = {}
     tables: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     tables["predictions"] = predictions(task, "", [])
-    before = start = {"cycles": 0, "credited": 0, "miscredited": 0}
-    held, warnings = context.innate, []
+    start: dict[str, float] = defaultdict(int)
+    before, held, warnings, disagreements = start, context.initial, [], {}
     for phase in phases:
         found, do = Assessment(context, phase, judge), phase.settings.do
         metrics = found.of_memory(judged=do in ("sleep", "live", "test") or phase is phases[-1])
@@ -26,12 +26,16 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
         metrics |= _counted(before, tallies) | {"lost_imprints": _lost(phase)}
         if do in ("test", "present"):
             metrics |= found.of_decisions()
-            warnings += _abstentions(found)
+            samples, decisions = tallies["samples"] - before["samples"], metrics["decisions"]
+            metrics["samples"] = samples / decisions if decisions else None
+            warnings += diagnosis.of_decisions(found, metrics)
+            if disagreement := diagnosis.of_agreement(found, metrics):
+                disagreements[phase.name] = disagreement
             _extend(tables["predictions"], predictions(task, phase.name, found.answers))
         elif do == "live":
             metrics["days"] = curve = learning_curve(task, phase, found.answers, held)
             _extend(tables["days"], curve)
-        by_phase[phase.name], before, held = metrics, tallies, holdings(found.states)
+        by_phase[phase.name], before, held = metrics, tallies, holdings(found.stores)
 
     decided = [p for do in ("present", "test") for p in phases if p.settings.do == do]
     last_test = by_phase[decided[-1].name] if decided else {}
@@ -40,6 +44,7 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
     overall["nu"] = max(r.problem.nu for r in found.recognisers.values())
     overall["pairings"] = [
         {"classes": [task.classes[label] for label in pairing], "nu": r.problem.nu}
+        | {"gap": found.gaps.get(pairing)}
         for pairing, r in found.recognisers.items()
     ]
     overall |= found.kernel.parameters()
@@ -50,11 +55,11 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
         by_phase,
         {name: dict(columns) for name, columns in tables.items()},
         overview.overviews(overall, by_phase, tables["predictions"], phases, context.biased),
-        [*warnings, *diagnosis.warnings(found, overall, by_phase, phases)],
+        [*warnings, *diagnosis.of_run(found, overall, phases, disagreements)],
     )
 
 
-def _counted(before: dict[str, int], after: dict[str, int]) -> dict[str, Any]:
+def _counted(before: dict[str, float], after: dict[str, float]) -> dict[str, Any]:
     during = {key: after[key] - before[key] for key in after}
     share = during["miscredited"] / during["credited"] if during["credited"] else None
     return {"cycles": during["cycles"], "miscredited": share}
@@ -63,19 +68,6 @@ def _counted(before: dict[str, int], after: dict[str, int]) -> dict[str, Any]:
 def _lost(phase: sim.PhaseOutcome) -> int:
     made = {row["stimulus"] for row in phase.records["imprinted"]}
     return sum(row["stimulus"] not in made for row in phase.records["imprints"])
-
-
-def _abstentions(found: Assessment) -> list[str]:
-    """A vote that some pairings stay out of is still counted, but it is not a fair one."""
-    asked, classes = found.hobs["script"].pairings, found.context.task.classes
-    silent = [pairing for pairing in asked if not found.recognisers[pairing].alpha.any()]
-    if not 0 < len(silent) < len(asked):
-        return []
-    example = " against ".join(f'"{classes[label]}"' for label in silent[0])
-    return [
-        f"In {found.phase.name}, {len(silent)} of {len(asked)} pairings had no weights and did not "
-        f"vote, such as {example}. Store both classes and sleep on them, or name fewer `classes`."
-    ]
 
 
 def _extend(table: dict[str, list[Any]], more: dict[str, list[Any]]) -> None:

@@ -9,6 +9,7 @@ import sim
 from components.recognition.task import Task
 from components.svm import capacity
 from components.svm.kernels import KernelSettings
+from components.world.roles import KernelUnit, boxes_of
 
 _SAMPLE = 200
 _ROWS_FOR_FLOORS = 3000
@@ -75,15 +76,18 @@ def choose_gamma(asked: object, x: sim.Floats) -> object:
     return 1 / (x.shape[1] * (variance or 1.0))
 
 
+def kernels_of(circuit: sim.Circuit) -> dict[str, KernelSettings]:
+    units = boxes_of(circuit, KernelUnit).items()
+    return {name: unit.kernel(circuit.boxes[name].settings) for name, unit in units}
+
+
 def kernel_of(circuit: sim.Circuit, parameters: Mapping[str, Any]) -> KernelSettings:
-    """The kernel of the first box that has one, which is what the exact SVM is given."""
-    for box in circuit.boxes.values():
-        if isinstance(box.settings, KernelSettings):
-            parameters = box.settings.parameters()
-            break
-    return KernelSettings.parse(
+    """The kernel that the exact SVM is given: the units' own or, if they differ, `[model]`'s."""
+    usual = KernelSettings.parse(
         {k: v for k, v in parameters.items() if k in KernelSettings.names()}
     )
+    kernels = list(kernels_of(circuit).values())
+    return usual if usual in kernels or not kernels else kernels[0]
 
 
 def kernel_scale(kernel: KernelSettings, x: sim.Floats) -> float:

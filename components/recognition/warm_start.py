@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 import sim
-from components.queuing.bias import Bias
 from components.recognition import machine
 from components.recognition.judge import stores
 from components.recognition.task import Split, Task
 from components.svm.kernels import KernelSettings
 from components.world.memory import Memory
+from components.world.roles import BiasUnit, boxes_of
 
 _KEY = "memory.from"
 
@@ -60,8 +60,8 @@ class WarmStart:
         self, circuit: sim.Circuit, parameters: dict[str, Any], given: machine.States
     ) -> machine.States:
         """Give each box what its namesake had learnt."""
-        states, memories = self.run.states(), machine.boxes_of(circuit, Memory)
-        for name in *memories, *machine.boxes_of(circuit, Bias):
+        states, memories = self.run.states(), boxes_of(circuit, Memory)
+        for name in *memories, *boxes_of(circuit, BiasUnit):
             if name not in states:
                 wiring = self.scenario["wiring"]["name"]
                 problem = f"that run has no box {name} to take over. Use a wiring with the"
@@ -71,10 +71,10 @@ class WarmStart:
             # Under another kernel the next night starts afresh, at a rate that suits it.
             for name in memories:
                 del kept[name]["kernel_scale"]
-            for store in stores(kept):
+            for store in stores(kept, circuit).values():
                 for weights in store.weights.values():
                     weights.stale = True
-        return machine.inherit_states(given, kept)
+        return machine.inherit_states(given, kept, circuit)
 
     def inherit_task(self, task: Task, new: Task | None) -> Task:
         """Its task keeps its ids, its classes and its scale. New data is added to it."""

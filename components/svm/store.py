@@ -40,7 +40,7 @@ class Store:
         for weights in self.weights.values():
             table = np.zeros((len(weights.table), len(self.patterns)))
             table[:, self.patterns.slots[old.ids]] = weights.table
-            weights.table, weights.stale = table, True
+            weights.table, weights.stale, weights.earlier = table, True, []
 
     def sets(self, pairings: Iterable[Pairing]) -> list[Weights]:
         """Its weights for those of these pairings that it takes part in."""
@@ -58,4 +58,5 @@ class Store:
             self.patterns = self.patterns.select(kept)
             for weights in self.weights.values():
                 weights.table = np.ascontiguousarray(weights.table[:, kept])
+                weights.earlier = [alpha[kept] for alpha in weights.earlier]
         return dropped

@@ -4,19 +4,19 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.svm.kernels import KernelRows, KernelSettings
 from components.world import signals
+from components.world.roles import KernelUnit
 from components.world.signals import Percept, Reading
-from components.world.summation import Summation
+from components.world.summation import Summation, SummingUnit
 
 
-class CL(sim.Box):
+class CL(KernelUnit, SummingUnit):
     """Sums y_i·K(x_i, x) over time while a burst holds x, which approximates (1).
 
     In a dream it sends no sum, but feeds y_j·K back once for each visit, as the visit begins.
     """
 
-    class Settings(KernelSettings):
+    class Settings(KernelUnit.Settings):
         window: sim.PositiveDuration = Field(
             90 * sim.MS, description="How long it sums, from the onset of a burst."
         )
@@ -24,18 +24,13 @@ class CL(sim.Box):
     settings: Settings
     stimulus = sim.Input(signals.PATTERN)
     memory = sim.Input(signals.PROGRAMME, wakes="train")
-    out = sim.Output(signals.SUM)
     terms = sim.Output(signals.TERMS)
     """The terms y_i·K themselves, for summing elsewhere."""
-    feedback = sim.Output(signals.FEEDBACK)
 
     def start(self) -> None:
         self.percept: Percept | None = None
         self.burst = self.burst_ends = self.closes_at = -1
         self.summation: Summation | None = None
-
-    def prepare(self) -> None:
-        self._rows = KernelRows(self.settings)
 
     def react(self) -> None:
         changed = self.stimulus.changed
@@ -60,7 +55,7 @@ class CL(sim.Box):
         if percept and percept.burst != self.burst:
             self.burst, self.burst_ends = percept.burst, self.now + percept.lasts
             if self.summation:
-                self.summation.send(self.out)
+                self.send_sum(self.summation)
             summed = self.out.heard and not percept.dream
             self.summation = Summation(self.settings.window // 2) if summed else None
             self.memory.keep(self.now if self.summation else None)
@@ -70,9 +65,10 @@ class CL(sim.Box):
     def _sum(self, summation: Summation) -> None:
         spans = self.memory.take()
         if percept := self.percept:
-            summation.add([(self._terms(shown, percept), *span) for shown, *span in spans], +1)  # type: ignore[misc]
+            held = [(self._terms(shown, percept), since, until) for shown, since, until in spans]
+            self.add(summation, [held], +1, self.closes_at - self.settings.window)
         if self.now == self.closes_at:
-            summation.send(self.out)
+            self.send_sum(summation)
             self.summation = None
             self.memory.keep(None)
 
@@ -89,9 +85,11 @@ class CL(sim.Box):
         if shown is sim.SILENCE:
             return shown
         patterns, positive = shown.tag.patterns, shown.tag.pairing[0]
-        values = self._rows.values(patterns, shown.keys, percept.x)
+        values = self.similarity(shown.tag, shown.keys, percept.x)
         if percept.dream < 0:
             values = -values
         elif not percept.dream:
-            values *= np.where(patterns.classes[patterns.slots[shown.keys]] == positive, 1, -1)
+            values = values * np.where(
+                patterns.classes[patterns.slots[shown.keys]] == positive, 1, -1
+            )
         return sim.Train(shown.times, shown.keys, values, Reading(percept, shown.tag))

@@ -9,8 +9,9 @@ import sim
 from components.svm.voting import vote
 from components.world import signals
 from components.world.hobs import HOBS
+from components.world.roles import World
 from components.world.script import Rest, Rows, Scene, Script
-from components.world.signals import Mode, Showing
+from components.world.signals import Mode, Showing, Stage
 from components.world.trial import Trial
 
 
@@ -38,6 +39,15 @@ class BurstingHOBS(HOBS):
     settings: Settings
     novelty = sim.Input(signals.NOVELTY)
     trigger = sim.Output(signals.TICK)
+
+    @classmethod
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
+        return super().initial_state(settings, world) | {"in_turn": world.biased}
+
+    @classmethod
+    def advice(cls, settings: Any, stage: Stage) -> str:
+        key = "most_bursts" if settings.bursts == "confident" else "bursts"
+        return f"more `{key}` than {settings.most}" if stage == "awake" else ""
 
     def start(self) -> None:
         super().start()
@@ -99,7 +109,6 @@ class BurstingHOBS(HOBS):
             leader, reach = vote(trial.scores)[0], NormalDist().inv_cdf(settings.confidence)
             if not all(each.is_clear(reach) for pair, each in evidence.items() if leader in pair):
                 return False
-        trial.due = self.now
         return True
 
     def imprint(self, trial: Trial) -> None:

@@ -1,22 +1,23 @@
 """The oscillating memory OM in the cortex (2009, sections IV A to C)."""
 
-from typing import Literal
+from itertools import combinations
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 import sim
+from components.svm.patterns import Pairing
 from components.svm.weights import ALPHA, CREDIT, Weights
 from components.thalamus.tour import Tour
 from components.world import signals
 from components.world.memory import Memory
-from components.world.signals import Programme, mode_of
+from components.world.signals import Period, Programme, Stage, mode_of
 
 _VISITS = 30
 """Drawn at a time. In sleep the weights are brought up to date as often."""
 _HALVING = 500
 """Visits to each pattern after which the learning rate has halved."""
-_AVERAGING = 30
 _MARGIN_VISITS = 20_000
 
 
@@ -28,7 +29,7 @@ class OM(Memory):
     """
 
     class Settings(Memory.Settings):
-        dwell: sim.PositiveDuration = sim.shared(10 * sim.MS, "The mean length of a visit.")
+        dwell: Period = sim.shared(10 * sim.MS, "The mean length of a visit.")
         order: Literal["random", "tour"] = sim.shared(
             "random", 'Awake, visits come at "random" as in the paper, or each once on a "tour".'
         )
@@ -36,12 +37,31 @@ class OM(Memory):
             0, "How far back feedback is credited. The wiring sets it to the loop's delay."
         )
         stint: sim.Duration = Field(0, description="How long a tour goes on in each burst.")
+        pairing: list[int] = Field(
+            [0, 1], min_length=2, max_length=2, description="Its two classes, counted from 0."
+        )
 
     biased = False
+    learnt = (*Memory.learnt, "margin")
     settings: Settings
     mode = sim.Input(signals.MODE)
     held = sim.Input(signals.PATTERN, wakes="train")
-    feedback = sim.Input(signals.FEEDBACK, wakes="never")
+
+    @classmethod
+    def bank(cls, classes: int) -> list[dict[str, Any]]:
+        return [{"pairing": list(pairing)} for pairing in combinations(range(classes), 2)]
+
+    @classmethod
+    def keeps(cls, settings: Any) -> tuple[int, ...]:
+        return tuple(settings.pairing)
+
+    @classmethod
+    def is_exact(cls, settings: Any, samples: float, support: int) -> bool:
+        return bool(settings.order == "tour" and samples >= support)
+
+    @classmethod
+    def advice(cls, settings: Any, stage: Stage) -> str:
+        return 'order = "tour"' if stage == "awake" and settings.order == "random" else ""
 
     def start(self) -> None:
         super().start()
@@ -54,6 +74,7 @@ class OM(Memory):
         """The mean margin that feedback has shown for regular support vectors, and their count."""
 
     def prepare(self) -> None:
+        super().prepare()
         self._tour: Tour | None = None
 
     def react(self) -> None:
@@ -63,14 +84,14 @@ class OM(Memory):
         if changed or doing != self.doing:
             self._tour, self.doing, self.next_at = None, doing, self.now
             self.onsets = self.visited = np.zeros(0, np.int64)
-            self.feedback.keep(self.now if doing == "learn" else None)
+            self.await_feedback(self.now if doing == "learn" else None)
             if doing in ("nothing", "tour"):
                 self.display.send(sim.SILENCE)
         if doing == "tour":
             self._go_on_tour(Programme(self.store.patterns, pairing, weights.nu), weights)
         elif doing != "nothing" and self.now == self.next_at:
             if doing == "learn":
-                self._learn(weights, pairing[0])
+                self._learn(pairing, weights)
             self._visit(Programme(self.store.patterns, pairing, weights.nu), weights)
 
     def _task(self, weights: Weights) -> str:
@@ -82,9 +103,11 @@ class OM(Memory):
         return "learn" if mode.pairing in self.store.weights else "nothing"
 
     def _visit(self, programme: Programme, weights: Weights) -> None:
-        ids, programme.margin = programme.patterns.ids, self.margin.item(0)
+        ids, alpha, programme.margin = programme.patterns.ids, weights.alpha, self.margin.item(0)
+        if not self._rule.probes:
+            ids, alpha = ids[alpha > 0], alpha[alpha > 0]
         c = self.settings.dwell * len(ids) / weights.total
-        times, keys, alpha, length = _draw(self.random.random(_VISITS), weights.alpha, ids, c)
+        times, keys, alpha, length = _draw(self.random.random(_VISITS), alpha, ids, c)
         self.display.send(sim.Train(times, keys, alpha, programme))
         self.next_at = self.alarm(length)
         if self.doing == "learn":
@@ -108,24 +131,25 @@ class OM(Memory):
         self.display.send(sim.SILENCE, stint)
         self.last_burst, self.stints = held.tag.burst, self.stints + 1
 
-    def _learn(self, weights: Weights, positive: int) -> None:
-        patterns, credited = self.store.patterns, 0
-        for train, since, until in self.feedback.take():
-            back = self.now - until - self.settings.eligibility
-            count, wrong = _credit(
-                (weights.table, patterns.slots, patterns.classes, positive, 1 / weights.m),
-                (self.onsets, self.visited, self.margin, weights.nu),
-                (train.times, train.keys, train.values, since, until, back),
-            )
-            if count:
-                credited += count
-                self.miscredited += wrong
-                self.count_dream(weights, train.tag.percept)
-        self.credited += credited
-        if credited:
+    def _learn(self, pairing: Pairing, weights: Weights) -> None:
+        patterns, before = self.store.patterns, self.credited
+        visited = len(patterns) if self._rule.probes else int(np.count_nonzero(weights.alpha))
+        for line in self.feedback:
+            for train, since, until in line.take():
+                dream, back = train.tag.percept, self.now - until - self.settings.eligibility
+                count, astray, own = _credit(
+                    (weights.table, patterns.slots, patterns.classes, pairing[0], 1 / weights.m),
+                    (self.onsets, self.visited, self.margin, weights.nu),
+                    (train.times, train.keys, train.values, since, until, back, dream.stimulus),
+                )
+                if count:
+                    self.tally(weights, dream, count, astray)
+                    self.count_dream(weights, dream)
+                    self.met_own_dream += own * visited
+        if self.credited > before:
             visits_each = weights.steps * _VISITS / len(patterns)
             rate = self.settings.rate / weights.m / self.kernel_scale / (1 + visits_each / _HALVING)
-            weights.learn(rate, _AVERAGING / (weights.steps + _AVERAGING))
+            self.learn(pairing, weights, rate)
 
 
 @sim.compiled
@@ -146,13 +170,13 @@ def _draw(
 def _credit(
     memory: tuple[sim.Floats, sim.Ints, sim.Ints, int, float],
     history: tuple[sim.Ints, sim.Ints, sim.Floats, float],
-    feedback: tuple[sim.Ints, sim.Ints, sim.Floats, int, int, int],
-) -> tuple[int, int]:
-    """Credit y_i·y_j·K by time alone. The keys serve only to count the credit that goes astray."""
+    feedback: tuple[sim.Ints, sim.Ints, sim.Floats, int, int, int, int],
+) -> tuple[int, int, int]:
+    """Credit y_i·y_j·K by time alone. Counts all credit, what went astray, and a dream's own."""
     table, slots, classes, positive, cap = memory
     onsets, visited, margin, nu = history
-    times, keys, values, since, until, back = feedback
-    count = wrong = visit = 0
+    times, keys, values, since, until, back, dream = feedback
+    count = astray = own = visit = 0
     for i in range(len(times)):
         if not since <= times[i] < until or not len(onsets) or times[i] + back < onsets[0]:
             continue
@@ -161,8 +185,9 @@ def _credit(
         slot = slots[visited[visit]]
         credit = values[i] if classes[slot] == positive else -values[i]
         table[CREDIT, slot] += credit
-        count, wrong = count + 1, wrong + (visited[visit] != keys[i])
+        count, astray = count + 1, astray + (visited[visit] != keys[i])
+        own += keys[i] == dream
         if 0 < table[ALPHA, slot] < cap:
             margin[1] = min(margin[1] + 1, _MARGIN_VISITS)
             margin[0] += (nu * credit - margin[0]) / margin[1]
-    return count, wrong
+    return count, astray, own

@@ -6,9 +6,11 @@ from typing import Any
 from pydantic import Field
 
 import sim
+from components.world.roles import Part
+from components.world.signals import Stage
 
 
-class Relay(sim.Box):
+class Relay(Part):
     """With a time constant it is a slow, metabotropic synapse.
 
     A level then takes over only once it has lasted that long, and each event's value is blurred
@@ -53,3 +55,7 @@ class Relay(sim.Box):
     @classmethod
     def latency(cls, settings: Any, source: str, target: str) -> int:
         return int(settings.delay + settings.time_constant)
+
+    @classmethod
+    def caveat(cls, settings: Any, stage: Stage) -> str:
+        return "is slow, and blurs what it passes on" if settings.time_constant else ""

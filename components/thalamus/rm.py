@@ -1,19 +1,20 @@
 """The relay matrix RM in the thalamus (2009, sections I and IV)."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import sim
 from components.thalamus.cells import Span, burst_spikes, tonic_spikes
 from components.world import signals
-from components.world.signals import Percept, mode_of
+from components.world.roles import Part, World
+from components.world.signals import Percept, Stage, mode_of
 
 _TONIC_STRETCH = 100 * sim.MS
 
 
-class RM(sim.Box):
+class RM(Part):
     """In tonic mode it relays the senses as they are, and tells HOBS of each novel input.
 
     A burst holds a snapshot of the input and is followed by a refractory time; what comes
@@ -34,6 +35,8 @@ class RM(sim.Box):
         holds: bool = sim.shared(True, "If false, it goes on relaying where it should burst awake.")
         spikes: bool = sim.shared(False, "Whether each relay cell's spikes are sent, to be traced.")
 
+    learnt = ("span",)
+    unmixed = ("cortex",)
     settings: Settings
     mode = sim.Input(signals.MODE)
     senses = sim.Input(signals.PATTERN)
@@ -45,12 +48,25 @@ class RM(sim.Box):
     onset = sim.Output(signals.TICK)
     firing = sim.Output(sim.SPIKES)
 
+    @classmethod
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
+        x = world.familiar
+        return {"span": Span(x.min(axis=0), x.max(axis=0))} if len(x) else {}
+
+    @classmethod
+    def caveat(cls, settings: Any, stage: Stage) -> str:
+        coarse = stage == "awake" and settings.coding == "thermometer" and settings.holds
+        return f"rounds each feature to {settings.cells} cells over its range" if coarse else ""
+
     def start(self) -> None:
         self.span = Span(np.zeros(0), np.zeros(0))
         self.began = self.burst_ends = self.ready_at = self.fire_at = -1
         self.relaying = self.asleep = False
         self.noticed = self.missed = -1
         """The last trial that was reported as novel, and the last that was lost."""
+
+    def prepare(self) -> None:
+        self._cortex = sorted(self.cortex, key=lambda line: line.channel or 0)
 
     def react(self) -> None:
         awake = mode_of(self.mode).stage == "awake"
@@ -93,7 +109,7 @@ class RM(sim.Box):
                     self.fire_at = self.alarm(_TONIC_STRETCH)
 
     def _dream(self) -> Percept | None:
-        for line in self.cortex:
+        for line in self._cortex:
             if shown := line.holding:
                 return shown.tag.dream_of(shown.key, self.now)  # type: ignore[no-any-return]
         return None

@@ -6,7 +6,7 @@ imprint, follows from the machine's rhythm and is left to a subclass.
 
 from dataclasses import replace
 from math import isfinite
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -15,14 +15,15 @@ import sim
 from components.svm.patterns import Pairing
 from components.svm.voting import vote
 from components.world import signals
+from components.world.roles import Part, World
 from components.world.script import Dawn, Equalise, Purpose, Rest, Rows, Scene, Script
-from components.world.signals import Forget, Imprint, Mode, Settle, Showing
-from components.world.trial import Trial
+from components.world.signals import Forget, Imprint, Mode, Period, Settle, Showing
+from components.world.trial import Trial, wires_by_pairing
 
 
-class HOBS(sim.Director):
+class HOBS(sim.Director, Part):
     class Settings(sim.Settings):
-        cycle: sim.PositiveDuration = Field(100 * sim.MS, description="One cycle of sleep.")
+        cycle: Period = Field(100 * sim.MS, description="One cycle of sleep.")
         patience: sim.Duration = Field(0, description="From the start of a look to its result.")
         perception: sim.Duration = Field(
             0, description="How long the senses need before a stimulus can be looked at."
@@ -36,12 +37,26 @@ class HOBS(sim.Director):
         )
         stint: int = sim.shared(100, "Cycles of sleep that each pairing gets in turn.", ge=5)
 
+    learnt = "stored", "seen", "lived", "slept"
+    decides_again: ClassVar[bool] = False
+    """Whether a stimulus that is presented gets a decision each time that it is evaluated."""
     settings: Settings
     evidence = sim.Inputs(signals.SUM)
     census = sim.Inputs(signals.CENSUS, required=False)
     scene = sim.Output(signals.SCENE)
     mode = sim.Output(signals.MODE)
     orders = sim.Output(signals.ORDER)
+
+    @classmethod
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
+        seen = np.zeros(len(world.labels), bool)
+        return {"labels": world.labels, "names": list(world.classes), "seen": seen}
+
+    @classmethod
+    def inherit_state(cls, initial: dict[str, Any], learnt: dict[str, Any]) -> dict[str, Any]:
+        """The stimuli of both runs share their ids, and the later may have more."""
+        seen = np.flatnonzero(learnt.get("seen", ()))
+        return initial | learnt | {"seen": np.isin(np.arange(len(initial["seen"])), seen)}
 
     def start(self) -> None:
         self.labels: sim.Ints = np.zeros(0, np.int64)
@@ -57,6 +72,11 @@ class HOBS(sim.Director):
         self.lived = False
         self.familiar: list[int] = []
         """The classes that were met before this phase."""
+        self.samples = 0.0
+        """The showings of memories that its decisions have rested on, for each pairing."""
+
+    def prepare(self) -> None:
+        self._wires = wires_by_pairing([line.channel for line in self.evidence], len(self.names))
 
     def begin(self, phase: Script) -> None:
         self.script, self.step, self.turn, self.day = phase, 0, 0, 0
@@ -101,24 +121,28 @@ class HOBS(sim.Director):
     # Deciding.
 
     def _listen(self) -> None:
-        """All the sums of one instant are heard before any decision."""
+        """All the sums of one instant are heard before any decision, and late wires waited for."""
         pairings, heard = self.script.pairings, {}
-        for line in self.evidence:
+        for wire, line in enumerate(self.evidence):
             for entry in line.arrived:
-                trial = self.trials.get(entry.tag.percept.trial)
-                usable = entry.tag.pairing in pairings and isfinite(entry.value)
+                result = entry.tag
+                trial, wires = self.trials.get(result.percept.trial), self._wires[result.pairing]
+                usable = wire in wires and result.pairing in pairings and isfinite(entry.value)
                 if usable and trial and trial.purpose != "imprint":
-                    trial.hear(entry.value, entry.tag)
+                    trial.hear(entry.value, result, wire, wires)
                     heard[trial.number] = trial
         for trial in heard.values():
             if len(trial.evidence) == len(pairings) and self.has_enough(trial):
-                self._conclude(trial)
+                if not any(evidence.owed for evidence in trial.evidence.values()):
+                    self._conclude(trial)
+                elif trial.due < 0:
+                    trial.due = self.alarm(self.settings.cycle // 2)
 
     def _conclude(self, trial: Trial) -> None:
         if trial.evidence:
             self._decide(trial)
-        if trial.purpose == "present" and trial.due < 0:
-            trial.evidence = {}  # It may be trapped again.
+        if trial.purpose == "present" and self.decides_again:
+            trial.evidence, trial.due = {}, -1
             return
         del self.trials[trial.number]
         if trial.purpose in ("imprint", "live"):
@@ -132,9 +156,10 @@ class HOBS(sim.Director):
         scores = trial.scores
         label, score = vote(scores)
         looks = max(len(evidence.sums) for evidence in trial.evidence.values())
+        self.samples += sum(each.samples for each in trial.evidence.values()) / len(scores)
         found = {"predicted": label, "score": score, "latency": self.now - trial.onset}
         self.record("decisions", trial=trial.number, looks=looks, **found)
-        self.note("decision", trial.stimulus, score, self.names[label] if self.names else "")
+        self.note("decision", trial.stimulus, score, self.names[label])
         if len(self.script.pairings) > 1 and trial.purpose in ("test", "present"):
             for (positive, negative), f in scores.items():
                 self.record("votes", trial=trial.number, positive=positive, negative=negative, f=f)

@@ -1,23 +1,29 @@
-"""What a CQM and the OM have in common: patterns that come and go on HOBS's orders."""
+"""The role of a memory: patterns that come and go on HOBS's orders, and weights that learn."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 import sim
 from components.svm.capacity import LEAST_NU, USUAL_NU, feasible_nu, nu_of
+from components.svm.patterns import Pairing
+from components.svm.rules import RuleName
 from components.svm.store import Store
-from components.svm.weights import DREAMT, Weights
+from components.svm.weights import ACTIVATION, CREDIT, DREAMT, Weights
 from components.world import signals
-from components.world.signals import Forget, Imprint, Percept, Settle
+from components.world.roles import Part, World
+from components.world.signals import Forget, Imprint, Percept, Pushes, Settle
 
 _Nu = Annotated[float, Field(ge=LEAST_NU, le=1)]
 
 
-class Memory(sim.Box):
-    """Surprise learning (2010, section IV C; 2009, section IV B), and forgetting."""
+class Memory(Part):
+    """Surprise learning (2010, section IV C; 2009, section IV B), forgetting, and the rule's books.
+
+    A subclass shows the patterns, and adds their feedback to the row CREDIT of their weights.
+    """
 
     class Settings(sim.Settings):
         nu: _Nu | Annotated[list[_Nu], Field(min_length=1)] = sim.shared(
@@ -26,15 +32,53 @@ class Memory(sim.Box):
             "it is raised for classes that overlap and lowered for uneven ones.",
         )
         rate: float = sim.shared(0.2, "The first learning rate, times m·K(x, x).", ge=0, le=1000)
+        rule: RuleName = sim.shared(
+            "repaired",
+            'The learning rule: "repaired", "printed", or the class name of a plugin\'s.',
+            validate_default=True,
+        )
+        probes: bool | None = sim.shared(
+            None, "Whether patterns of no weight get feedback. By default the rule decides."
+        )
+        unbounded: bool | None = sim.shared(
+            None, "Whether learning acts on an unbounded activation. By default the rule decides."
+        )
+        averaging: bool | None = sim.shared(
+            None, "Whether α follows a running average. By default the rule decides."
+        )
 
     biased: ClassVar[bool]
     """Whether it holds one valence, with half of ν, rather than both."""
+    learnt: ClassVar[tuple[str, ...]] = "classes", "store", "kernel_scale"
     settings: Settings
     mode = sim.Input(signals.MODE, wakes="never")
     orders = sim.Input(signals.ORDER)
     held = sim.Input(signals.PATTERN, wakes="never")
+    feedback = sim.Inputs(signals.FEEDBACK, wakes="never")
     display = sim.Output(signals.PROGRAMME)
     census = sim.Output(signals.CENSUS)
+    account = sim.Output(signals.ACCOUNT)
+
+    @classmethod
+    def bank(cls, classes: int) -> list[dict[str, Any]]:
+        """For each memory that so many classes need, the settings that say what it keeps."""
+        raise NotImplementedError("it has no `bank` method")
+
+    @classmethod
+    def keeps(cls, settings: Any) -> tuple[int, ...]:
+        """The classes whose patterns it stores."""
+        raise NotImplementedError("it has no `keeps` method")
+
+    @classmethod
+    def is_exact(cls, settings: Any, samples: float, support: int) -> bool:
+        """Whether a sum of so many showings is h(x), rather than an estimate of it."""
+        return True
+
+    @classmethod
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
+        classes = cls.keeps(settings)
+        store = Store.empty(pairing for pairing in world.pairings if {*classes} <= {*pairing})
+        return {"classes": classes, "store": store, "kernel_scale": world.kernel_scale}
 
     def start(self) -> None:
         self.store = Store.empty([])
@@ -43,7 +87,14 @@ class Memory(sim.Box):
         self.kernel_scale = 1.0
         """The size of K on the training data, which the learning rate is divided by."""
         self.credited = self.miscredited = 0
+        self.met_own_dream = 0
+        """The feedback of patterns on their own dreams, scaled so that chance gives `credited`."""
         self.last_dream = -1
+
+    def prepare(self) -> None:
+        repairs = {key: getattr(self.settings, key) for key in ("probes", "unbounded", "averaging")}
+        self._rule = self.settings.rule(**repairs)
+        self._credits: list[tuple[Percept, sim.Floats]] = []
 
     def obey(self) -> bool:
         """Carry out this instant's orders. Returns whether weights were changed."""
@@ -61,6 +112,31 @@ class Memory(sim.Box):
                     self.census.put(self.classes[0], len(self.store))
                     changed = True
         return changed
+
+    def await_feedback(self, since: int | None) -> None:
+        for line in self.feedback:
+            line.keep(since)
+
+    def tally(self, weights: Weights, dream: Percept, count: int, astray: int) -> None:
+        """Take note that so many entries of one dream's feedback were just credited."""
+        self.credited += count
+        self.miscredited += astray
+        if self.account.heard:
+            self._credits.append((dream, weights.table[CREDIT].copy()))
+
+    def learn(self, pairing: Pairing, weights: Weights, rate: float) -> None:
+        """Apply the rule to the credit that has gathered."""
+        if not self._credits:
+            self._rule.learn(weights, rate)
+            return
+        dreams, credits = zip(*self._credits, strict=True)
+        shares = np.diff(credits, axis=0, prepend=0)
+        asked = [self._rule.push(weights, share, rate, keep=False) for share in shares]
+        before, self._credits = weights.table[ACTIVATION].copy(), []
+        self._rule.learn(weights, rate)
+        pushes = tuple(zip(dreams, asked, strict=True))
+        moved = weights.table[ACTIVATION] - before
+        self.account.put(tag=Pushes(pairing, self.store.patterns, pushes, moved))
 
     def count_dream(self, weights: Weights, dream: Percept) -> None:
         if dream.onset != self.last_dream:
@@ -106,7 +182,7 @@ class Memory(sim.Box):
         if order.equal:
             weights.assign(self._equal_weights(order, nu, m), nu, m)
         else:
-            weights.begin(nu, self._share(nu), m)
+            self._rule.begin(weights, nu, self._share(nu), m)
         return not np.array_equal(before, weights.alpha)
 
     def _equal_weights(self, order: Settle, nu: float, m: int) -> sim.Floats:

@@ -1,17 +1,19 @@
 """The Sensors (2010, section IV A): a continuously updated sensory vector x''(t)."""
 
 from math import exp, sqrt
+from typing import Any
 
 import numpy as np
 
 import sim
-from components.world.signals import PATTERN, SCENE, Percept, Showing
+from components.world.roles import Part, World
+from components.world.signals import PATTERN, SCENE, Percept, Period, Showing, Stage
 
 _GUST = 50 * sim.MS
 """How long turbulence keeps its course."""
 
 
-class Sensors(sim.Box):
+class Sensors(Part):
     """Show the stimulus that appeared last among those present. One that changes is sampled."""
 
     class Settings(sim.Settings):
@@ -22,11 +24,20 @@ class Sensors(sim.Box):
             ge=0,
             le=5,
         )
-        step: sim.PositiveDuration = sim.shared(sim.MS, "How often a changing input is updated.")
+        step: Period = sim.shared(sim.MS, "How often a changing input is updated.")
 
     settings: Settings
     scene = sim.Input(SCENE)
     out = sim.Output(PATTERN)
+
+    @classmethod
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
+        return {"stimuli": world.stimuli}
+
+    @classmethod
+    def caveat(cls, settings: Any, stage: Stage) -> str:
+        noisy = stage == "awake" and (settings.noise or settings.turbulence)
+        return "adds noise, which the exact SVM is spared" if noisy else ""
 
     def start(self) -> None:
         self.stimuli: sim.Floats = np.zeros((0, 0))

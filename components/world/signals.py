@@ -1,7 +1,9 @@
 """What the wires of both support vector machines carry: the ports' types and the trains' tags."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 import sim
 from components.svm.patterns import Pairing, Patterns
@@ -30,6 +32,20 @@ SCENE = sim.Signal("scenes", "event")
 """What the world shows from now on. Tag: a list of `Showing`."""
 NOVELTY = sim.Signal("novelty", "event")
 """Key: the stimulus. Tag: its `Percept`."""
+ACCOUNT = sim.Signal("an account", "event")
+"""What a summing unit or a memory has just done, for explanations. Tag: `Terms` or `Pushes`."""
+
+Stage = Literal["awake", "deep", "rem"]
+
+
+def _not_too_brief(time: int) -> int:
+    if time < sim.MS // 10:
+        raise ValueError('so many repeats would exhaust time and memory. Write "100us" or more.')
+    return time
+
+
+Period = Annotated[sim.Duration, AfterValidator(_not_too_brief)]
+"""A setting for how often something is repeated all through a run."""
 
 
 @sim.plain
@@ -100,6 +116,8 @@ class Result:
     c: float
     margin: float = 0.0
     round: int = 0
+    samples: int = 0
+    """How many showings of memories went into it."""
 
     @property
     def text(self) -> str:
@@ -107,9 +125,35 @@ class Result:
 
 
 @sim.plain
+@dataclass(frozen=True, slots=True, eq=False)
+class Terms:
+    """Terms of the sum whose window opened at `opened_at`: when, how long and what each showed."""
+
+    opened_at: int
+    onsets: sim.Ints
+    lengths: sim.Ints
+    patterns: sim.Ints
+    areas: sim.Floats
+    """What each added to the sum, in seconds: y·K times its length."""
+
+
+@sim.plain
+@dataclass(frozen=True, slots=True, eq=False)
+class Pushes:
+    """One step of learning. Each array has an entry for each of the `patterns`."""
+
+    pairing: Pairing
+    patterns: Patterns
+    dreams: tuple[tuple[Percept, sim.Floats], ...]
+    """Each dream that was learnt from, and the change that its feedback asked for."""
+    moved: sim.Floats
+    """The change in the activation."""
+
+
+@sim.plain
 @dataclass(frozen=True, slots=True)
 class Mode:
-    stage: Literal["awake", "deep", "rem"] = "awake"
+    stage: Stage = "awake"
     pairing: Pairing = (0, 1)
 
     @property

@@ -1,6 +1,9 @@
 """A trial: one showing of a stimulus, and the evidence that HOBS gathers about it."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from math import sqrt
 
 import sim
@@ -21,13 +24,33 @@ class Evidence:
     scales: list[float] = field(default_factory=list)
     margin: float = 0.0
     round: int = 0
+    samples: int = 0
+    owed: dict[int, int] = field(default_factory=dict)
+    """By wire, how many of the last sums still lack its part."""
+
+    def add(self, value: float, result: Result, wire: int, wires: Sequence[int]) -> int:
+        """Converging wires are summed: the n-th of each is part of the n-th sum. Gives n."""
+        self.samples += result.samples
+        if behind := self.owed.pop(wire, 0):
+            self.owed |= {wire: behind - 1} if behind > 1 else {}
+            self.sums[-behind] += value * self.scales[-behind] / result.c
+            return len(self.sums) - behind
+        self.owed |= {other: self.owed.get(other, 0) + 1 for other in wires if other != wire}
+        self.sums.append(value)
+        self.scales.append(result.c)
+        self.margin, self.round = result.margin * len(wires), result.round
+        return len(self.sums) - 1
+
+    @property
+    def used(self) -> int:
+        """Of a tour only whole rounds count, once there is one: they are exact."""
+        heard = len(self.sums)
+        return heard - heard % self.round if 0 < self.round <= heard else heard
 
     @property
     def score(self) -> float:
-        """f(x). Of a tour only whole rounds count, once there is one: they are exact."""
-        heard = len(self.sums)
-        used = heard - heard % self.round if 0 < self.round <= heard else heard
-        return sum(self.sums[:used]) / sum(self.scales[:used])
+        """f(x)."""
+        return sum(self.sums[: self.used]) / sum(self.scales[: self.used])
 
     def is_clear(self, standard_errors: float) -> bool:
         """Whether a round is complete, or the score lies this far from zero."""
@@ -56,12 +79,10 @@ class Trial:
     """When HOBS stops waiting for evidence."""
     evidence: dict[Pairing, Evidence] = field(default_factory=dict)
 
-    def hear(self, value: float, result: Result) -> None:
-        evidence = self.evidence.setdefault(result.pairing, Evidence())
-        evidence.sums.append(value)
-        evidence.scales.append(result.c)
-        evidence.margin, evidence.round = result.margin, result.round
+    def hear(self, value: float, result: Result, wire: int = 0, wires: Sequence[int] = (0,)) -> int:
+        """Take in a sum from one of the `wires` that serve its pairing, as `Evidence.add` does."""
         self.onset = result.percept.onset
+        return self.evidence.setdefault(result.pairing, Evidence()).add(value, result, wire, wires)
 
     @property
     def scores(self) -> dict[Pairing, float]:
@@ -77,3 +98,12 @@ class Trial:
             lead < margin for lead, margin in zip(leads(scores, label), margins, strict=True)
         )
         return len(margins) < rivals or (rule == "margin" and close)
+
+
+def wires_by_pairing(channels: Sequence[int | None], classes: int) -> dict[Pairing, list[int]]:
+    """The places of the wires that serve each pairing. One with no channel serves all."""
+    places = defaultdict(list)
+    for place, channel in enumerate(channels):
+        places[channel].append(place)
+    pairings = combinations(range(classes), 2)
+    return {pairing: places[None] + places[n] for n, pairing in enumerate(pairings)}

@@ -60,14 +60,14 @@ class Trace:
         """The causes of the last event of a wire or a box up to this time, back to the stimulus."""
         if (box is None) == (wire is None):
             raise InputError("name either a box or a wire.")
-        past = self._past()
+        past = self.past()
         return Explanation([], causes=past.causes(past.latest(self._at(at), box, wire, key)))
 
     def why_decision(
         self, row: int | None = None, phase: str | None = None, at: Time | None = None
     ) -> Explanation:
         """What a decision was made of: the one nearest `at`, or else the last, that fits."""
-        past, window = self._past(), Window.of(self.history, phase=phase)
+        past, window = self.past(), Window.of(self.history, phase=phase)
         time = None if at is None else self._at(at)
         return self._ask(Question("decision", window.since, window.until, row, time), past)
 
@@ -79,7 +79,7 @@ class Trace:
         phase: str | None = None,
     ) -> Explanation:
         """What moved the weight of a row in a window."""
-        past, window = self._past(), Window.of(self.history, since, until, phase=phase)
+        past, window = self.past(), Window.of(self.history, since, until, phase=phase)
         return self._ask(Question("weight", window.since, window.until, row), past)
 
     def diff(
@@ -111,7 +111,8 @@ class Trace:
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         return EXPORTS[format](replace(window, only_stored=stored), Path(path))
 
-    def _past(self) -> Past:
+    def past(self) -> Past:
+        """The run as a model's explanations and figures question it."""
         self.history.check_begun()
         return Past(self.history)
 

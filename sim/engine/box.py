@@ -1,6 +1,7 @@
 """A box: one SimPy process that knows the rest of the brain only by its ports."""
 
 import inspect
+from collections import ChainMap
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from math import inf
@@ -50,7 +51,8 @@ class Box:
         _check_methods(cls)
         cls.is_generator = "run" in vars(cls) or (cls.is_generator and "react" not in vars(cls))
         own = {name: port for name, port in vars(cls).items() if isinstance(port, Inlet | Output)}
-        cls._ports = dict(sorted((cls._ports | own).items()))
+        inherited = ChainMap(*(base._ports for base in cls.__bases__ if issubclass(base, Box)))
+        cls._ports = dict(sorted((inherited | own).items()))
         for name in own:
             delattr(cls, name)
 

@@ -17,7 +17,10 @@ from sim.scenario.timing_report import review_plan
 
 def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
     """`summary.json` is written last: a folder that has it is complete."""
-    outcomes = _outcomes(plan, folder, position)
+    outcomes, timing = _outcomes(plan, folder, position), review_plan(plan)
+    for outcome in outcomes:
+        checks = timing.phases[outcome.name]
+        outcome.failed_checks = [name for name, check in checks.items() if check.warning]
     account = plan.parsed.model.summarise(plan.build.context, outcomes)
     phases = {
         outcome.name: {
@@ -40,7 +43,7 @@ def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
             "seed": settings.seed,
             "detail": settings.detail,
             **folder.manifest(),
-            "warnings": [*review_plan(plan).warnings, *account.warnings],
+            "warnings": [*timing.warnings, *account.warnings],
             "phases": phases,
             "overviews": [asdict(overview) for overview in account.overviews],
             "tables": list(account.tables),

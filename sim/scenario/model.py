@@ -79,6 +79,8 @@ class PhaseOutcome:
     """The rows that boxes recorded in the phase, by table. A table without rows is empty."""
     states: Callable[[], Mapping[str, Mapping[str, Any]]]
     """Reads the attributes of every box at the end of the phase."""
+    failed_checks: list[str] = field(default_factory=list)
+    """The wiring's timing checks that it does not keep."""
 
 
 @dataclass

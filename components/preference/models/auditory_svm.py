@@ -119,6 +119,8 @@ class AuditorySVM(sim.Model):
             summary.overviews.append(beside_the_control(summary.metrics))
         return summary
 
+    migrate = Recognition.migrate
+
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import speech_figures
 

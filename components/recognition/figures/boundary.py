@@ -27,11 +27,11 @@ def boundary(run: sim.Run) -> sim.Figure | None:
     if task.x.shape[1] != 2:
         return None
     states, kernel = run.states(), kernel_of(circuit, context.parameters)
-    found = judge.recognisers(judge.stores(states), kernel, context.biased)
+    found = judge.recognisers(judge.stores(states, circuit).values(), kernel, context.biased)
     found = {pairing: each for pairing, each in found.items() if each.alpha.any()}
     if not found:
         return None
-    biases = _biases(states, circuit)
+    biases = judge.biases(states, circuit)
     machine = {p: Solution(r.problem, r.alpha, biases.get(p, 0.0), 0.0) for p, r in found.items()}
     stored = np.unique(np.concatenate([each.patterns.ids for each in found.values()]))
     support = np.concatenate([each.patterns.ids[each.alpha > 0] for each in found.values()])
@@ -94,14 +94,6 @@ class _Grid:
 
 def _part(mark: Any, names: Any, x: Any, y: Any, x2: Any = None, y2: Any = None) -> dict[str, Any]:
     return {"mark": mark, "class": names, "x": x, "y": y, "x2": x2, "y2": y2}
-
-
-def _biases(states: dict[str, dict[str, Any]], circuit: sim.Circuit) -> dict[Pairing, float]:
-    return {
-        pairing: dreams.bias_and_margin(circuit.boxes[box].settings.bias)[0]
-        for box, state in states.items()
-        for pairing, dreams in state.get("dreams", {}).items()
-    }
 
 
 def _draw(chart: Any, task: Task, dot: int) -> Any:

@@ -1,157 +1,79 @@
-"""The ramp of one temporal sum, rebuilt from the messages that reached the summing box."""
+"""The ramp of one temporal sum, as the summing unit accounts for it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 import sim
-from components.queuing.integrator import Integrator
-from components.recognition.figures.shared import as_stored
-from components.recognition.task import Task
-from components.thalamus.cl import CL
-from components.thalamus.rm import RM
+from components.recognition.terms import parts_of, running_sum
+from components.world.roles import boxes_of
+from components.world.summation import SummingUnit
 
-_MOST_POINTS, _MOST_TRIED = 400, 12
+_MOST_POINTS, _MOST_VIEWS = 400, 3
 _SERIES = ["excitation", "inhibition", "sum", "sent"]
 
 
-@dataclass(frozen=True, eq=False)
-class Terms:
-    """A level over one window: each value holds from its time to the next."""
-
-    times: sim.Ints
-    values: sim.Floats
-
-    def area(self, until: sim.Ints, sign: int) -> sim.Floats:
-        """The integral of the terms of this sign, in seconds."""
-        areas = np.diff(self.times) * self.values * (sign * self.values > 0) / sim.SECOND
-        origin, reached = self.times[0], np.append(0, areas.cumsum())
-        return np.asarray(np.interp(until - origin, self.times - origin, reached))
-
-
 def ramp(run: sim.Run) -> sim.Figure | None:
-    """A view for each excerpt that holds a whole cycle, waking ones first."""
-    found = [part for each in run.excerpts if (part := next(_ramps(run, each), None))]
-    if not found:
+    """A view of the first sum in each of some excerpts, those of decisions first."""
+    found = [(each, *first) for each in run.excerpts if (first := _first_sum(each))]
+    kinds = {name: phase["do"] for name, phase in run.summary["phases"].items()}
+    found.sort(key=lambda view: kinds.get(view[0].name) not in ("test", "present"))
+    parts: list[dict[str, Any]] = []
+    # If the code has changed and the replay differs, the other figures can still be shown.
+    with suppress(sim.InputError):
+        for excerpt, time, wire in found[:_MOST_VIEWS]:
+            parts += _curves(run, excerpt, time, wire)
+    if not parts:
         return None
-    found.sort(key=lambda parts: parts[0]["input"] == "dream")
-    caption = "The running sum of kernel values over one cycle, and the h(x) that was then sent."
-    columns = sim.stack(part for parts in found for part in parts)
-    return sim.Figure("One cycle's sum", caption, columns, _draw, views="view")
+    caption = "The running sum of kernel values over one window, and the c·h(x) that was then sent."
+    return sim.Figure("One cycle's sum", caption, sim.stack(parts), _draw, views="view")
 
 
-def _ramps(run: sim.Run, excerpt: sim.Excerpt) -> Iterator[list[dict[str, Any]]]:
-    """Only a ramp that ends at the value which the box really sent is given."""
-    for name, wire in excerpt.circuit.wires.items():
-        kind = excerpt.circuit.boxes[wire.source].cls
-        if wire.output != "out" or not issubclass(kind, Integrator | CL):
-            continue
-        sums = excerpt.messages(name)[:_MOST_TRIED]
-        for time, key, sent, text in zip(sums.time, sums.key, sums.value, sums.text, strict=True):
-            end = int(time) - wire.settings.delay
-            if issubclass(kind, CL):
-                start, terms = _of_cl(run, excerpt, wire.source, end)
-            else:
-                start, terms = _of_integrator(excerpt, wire.source, end)
-            if not terms:
-                continue
-            times = np.unique(np.concatenate([[start], *(each.times for each in terms)]))
-            times = np.append(times[: -1 : -(-len(times) // _MOST_POINTS)], end)
-            up, down = (np.sum([t.area(times, sign) for t in terms], axis=0) for sign in (1, -1))
-            if abs(up[-1] + down[-1] - sent) <= 1e-6 * (up[-1] - down[-1]):
-                source, _, scale = text.rpartition(", c = ")
-                about = {
-                    "view": excerpt.name,
-                    "box": wire.source,
-                    "input": source,
-                    "key": key.item(),
-                }
-                ms, c = (times - times[0]) / sim.MS, float(scale)
-                curves = zip(
-                    _SERIES, [ms, ms, ms, ms[-1]], [up, down, up + down, sent], strict=True
-                )
-                yield [about | {"series": s, "time": t, "h": h / c} for s, t, h in curves]
+def _first_sum(excerpt: sim.Excerpt) -> tuple[int, str] | None:
+    """When it arrived, and over which wire."""
+    units = boxes_of(excerpt.circuit, SummingUnit)
+    wires = [n for n, w in excerpt.circuit.wires.items() if w.source in units and w.output == "out"]
+    firsts = [(int(time), wire) for wire in wires for time in excerpt.messages(wire).time[:1]]
+    return min(firsts, default=None)
 
 
-def _of_integrator(excerpt: sim.Excerpt, box: str, end: int) -> tuple[int, list[Terms]]:
-    (tick,) = _inputs(excerpt, box, "tick")
-    opened = tick.time + excerpt.circuit.boxes[box].settings.offset
-    if not (opened < end).any():
-        return end, []
-    start, terms = int(opened[opened < end][-1]), []
-    # In a bank only the pairing's two memories show anything, and the first is the positive one.
-    for port, place, sign in ("excitation", 0, 1), ("inhibition", -1, -1):
-        levels = [_held(line, start, end) for line in _inputs(excerpt, box, port)]
-        if heard := [(times, level) for times, level in levels if (level.key >= 0).any()]:
-            times, level = heard[place]
-            terms.append(Terms(times, sign * level.value))
-    return start, terms
-
-
-def _of_cl(run: sim.Run, excerpt: sim.Excerpt, box: str, end: int) -> tuple[int, list[Terms]]:
-    """CL computes its terms itself, so they are computed again from its two inputs."""
-    settings, task = excerpt.circuit.boxes[box].settings, run.plan().build.context.task
-    (stimuli,), (memory,) = (_inputs(excerpt, box, port) for port in ("stimulus", "memory"))
-    start = end - settings.window
-    held = stimuli[(stimuli.time == start) & (stimuli.key >= 0)]
-    times, visits = _held(memory, start, end)
-    if not len(held) or not (visits.key >= 0).any():
-        return start, []
-    x, stored = _as_held(run, excerpt.circuit, task, held.key[-1]), as_stored(run, None, start)
-    values = settings.gram(stored[visits.key], x[None])[:, 0] * (visits.key >= 0)
-    classes = task.class_of[visits.key]
-    positive = _positive_class(run, excerpt.circuit, box)
-    return start, [Terms(times, np.where(classes == positive, values, -values))]
-
-
-def _as_held(run: sim.Run, circuit: sim.Circuit, task: Task, stimulus: int) -> sim.Floats:
-    x: sim.Floats = task.x[stimulus]
-    for name, box in circuit.boxes.items():
-        if issubclass(box.cls, RM) and box.settings.coding == "thermometer" and box.settings.holds:
-            return run.plan().build.initial_states[name]["span"].thermometer(x, box.settings.cells)  # type: ignore[no-any-return]
-    return x
-
-
-def _positive_class(run: sim.Run, circuit: sim.Circuit, box: str) -> int:
-    """That of the memory which the box's `memory` input leads back to, through any relays."""
-    given, port = run.plan().build.initial_states, "memory"
-    while "classes" not in given.get(box, {}):
-        box = next(w.source for w in circuit.wires.values() if (w.target, w.input) == (box, port))
-        port = "signal"
-    return int(given[box]["classes"][0])
-
-
-def _inputs(excerpt: sim.Excerpt, box: str, port: str) -> list[sim.Events]:
-    wires = excerpt.circuit.wires.items()
-    return [excerpt.messages(name) for name, w in wires if (w.target, w.input) == (box, port)]
-
-
-def _held(level: sim.Events, start: int, end: int) -> tuple[sim.Ints, sim.Events]:
-    """The entries that hold within a window, and their times there, followed by its end."""
-    first = max(int(level.time.searchsorted(start, "right")) - 1, 0)
-    inside = level[first : level.time.searchsorted(end)]
-    return np.append(inside.time.clip(min=start), end), inside
+def _curves(run: sim.Run, excerpt: sim.Excerpt, time: int, wire: str) -> list[dict[str, Any]]:
+    box = excerpt.circuit.wires[wire].source
+    cycle = excerpt.circuit.boxes[excerpt.circuit.directors[0]].settings.cycle
+    outputs, lead = [(box, "out"), (box, "account")], 2 * cycle + sim.SECOND
+    past = run.trace.past().recall(time, time + 1, [wire], outputs, lead=lead)
+    heard = next(past.events(wire, time, time + 1))
+    terms, (end, _) = parts_of(heard, past).terms, past.departure(heard)
+    if not terms:
+        return []
+    times = np.unique(np.concatenate([[terms[0].opened_at], *(each.onsets for each in terms)]))
+    times = np.append(times[:: -(-len(times) // _MOST_POINTS)], end)
+    up, down = (running_sum(terms, times, sign) for sign in (1, -1))
+    about = {"view": excerpt.name, "box": box, "input": heard.tag.percept.text, "key": heard.key}
+    ms = (times - times[0]) / sim.MS
+    areas: list[Any] = [up, down, up + down, heard.value]
+    curves = zip(_SERIES, [ms, ms, ms, ms[-1]], areas, strict=True)
+    return [
+        about | {"series": series, "time": at, "sum_ms": 1000 * area, "h": area / heard.tag.c}
+        for series, at, area in curves
+    ]
 
 
 def _draw(chart: Any) -> Any:
     import altair as alt
 
     colours = [*sim.PALETTE[:2], "#22272e", sim.PALETTE[2]]
+    numbers = [alt.Tooltip(f"{name}:Q", format=".6~g") for name in ("time", "sum_ms", "h")]
     placed = chart.encode(
-        x=alt.X("time:Q", title="time in the cycle (ms)").scale(nice=False).axis(tickCount=6),
-        y=alt.Y("h:Q", title="running sum / c").axis(tickCount=5),
+        x=alt.X("time:Q", title="time in the window (ms)").scale(nice=False).axis(tickCount=6),
+        y=alt.Y("sum_ms:Q", title="running sum c·h (ms)").scale(padding=14).axis(tickCount=5),
         color=alt.Color("series:N", title=None).scale(domain=_SERIES, range=colours),
-        tooltip=[
-            "box:N",
-            "input:N",
-            "key:Q",
-            "series:N",
-            "time:Q",
-            alt.Tooltip("h:Q", format=".6~g"),
-        ],
+        tooltip=["box:N", "input:N", "key:Q", "series:N", *numbers],
     )
     zero = chart.transform_aggregate(n="count()").mark_rule(color="#d8dee4").encode(y=alt.datum(0))
-    sent = placed.transform_filter("datum.series == 'sent'").mark_circle(size=60, opacity=1)
-    return zero + placed.transform_filter("datum.series != 'sent'").mark_line() + sent
+    sent = placed.transform_filter("datum.series == 'sent'")
+    words = "format(datum.sum_ms, '.3~r') + ' ms, h = ' + format(datum.h, '.3~r')"
+    label = sent.transform_calculate(words=words).mark_text(align="right", dx=-4, dy=-10)
+    lines = placed.transform_filter("datum.series != 'sent'").mark_line()
+    return zero + lines + sent.mark_circle(size=60, opacity=1) + label.encode(text="words:N")

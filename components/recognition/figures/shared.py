@@ -2,21 +2,9 @@
 
 from typing import Any
 
-import sim
-from components.recognition.judge import stores
 from components.recognition.task import Task
 
 _MOST_COLOURS = 10
-
-
-def as_stored(run: sim.Run, *times: int | None) -> sim.Floats:
-    """Every stimulus by id, as the memories held it at these times. A burst codes it coarsely."""
-    x: sim.Floats = run.plan().build.context.task.x.copy()
-    for time in times:
-        for store in stores(run.states(time)):
-            if len(store):
-                x[store.patterns.ids] = store.patterns.x
-    return x
 
 
 def class_colour(task: Task) -> Any:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 import sim
-from components.recognition.figures.shared import as_stored, class_colour
+from components.recognition import judge
+from components.recognition.figures.shared import class_colour
 from components.recognition.task import Task
 from components.recognition.tuning import kernel_of
 from components.svm.kernels import KernelSettings
@@ -103,24 +104,31 @@ def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure |
     context, circuits = plan.build.context, {each.name: each.circuit for each in plan.phases}
     parts, longest = [], 0
     for name in _spread(np.array(list(nights), object), _MOST_NIGHTS):
-        (start, end), best = nights[name], run.summary["phases"][name].get("exact_objective")
+        (start, end), circuit = nights[name], circuits[name]
         during = {pairing: whole.between(start, end) for pairing, whole in histories.items()}
         during = {pairing: each for pairing, each in during.items() if end in each.times}
-        if not best or not during:
+        if not (best := run.summary["phases"][name].get("exact_objective")) or not during:
             continue
-        kernel, x = kernel_of(circuits[name], context.parameters), as_stored(run, start)
+        states = run.states(end if end < run.trace.history.position.now else None)
+        held, kernel = judge.stores(states, circuit), kernel_of(circuit, context.parameters)
+        found = judge.recognisers(held.values(), kernel, context.biased)
+        if len(during) > 1:
+            solved = judge.Judge().solve_all({p: found[p].problem for p in during})
+            during, best = {p: during[p] for p in solved}, [s.objective for s in solved.values()]
         times = np.array(sorted(set.intersection(*(set(h.times) for h in during.values()))))
-        reached = sum(
-            _objectives(kernel, x[each.ids], each.signed(context.task, pairing, times))
-            for pairing, each in during.items()
-        )
-        part = {"phase": name, "seconds": (times - start) / sim.SECOND, "objective": reached}
-        parts.append(part | {"exact_objective": best, "gap": (reached - best) / abs(best)})
+        reached = np.zeros((len(times), len(during)))
+        for place, (pairing, each) in enumerate(during.items()):
+            patterns, signed = found[pairing].patterns, each.signed(context.task, pairing, times)
+            reached[:, place] = _objectives(kernel, patterns.x[patterns.slots[each.ids]], signed)
+        part = {"phase": name, "seconds": (times - start) / sim.SECOND}
+        part |= {"objective": reached.sum(axis=1), "exact_objective": np.sum(best)}
+        parts.append(part | {"gap": (reached / best - 1).mean(axis=1)})
         longest = max(longest, end - start)
     columns = sim.stack(parts)
     if len(gaps := [gap for gap in columns.get("gap", ()) if gap > 0]) < 2:
         return None
     caption = "How far the objective α'Qα lies above the exact SVM's minimum, as a share of it."
+    caption += " It is the mean of the pairings." * (len(histories) > 1)
     draw = partial(_draw_convergence, length=longest, several=len(parts) > 1, gaps=gaps)
     return sim.Figure("Convergence", caption, columns, draw)
 

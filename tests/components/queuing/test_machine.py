@@ -118,19 +118,7 @@ def test_nothing_is_learnt_without_a_training_wire(wire):
     finished = run(scenario([IMPRINT, lesion, sleep("20s")]))
     equal = finished.summary["nu"] / 12
     assert rows_of(finished, "weights").alpha.tolist() == pytest.approx([equal] * 12)
-    assert "training wires" in finished.summary["warnings"][0]
-
-
-def test_a_collapsed_margin_is_named_with_a_larger_nu():
-    table = scenario([IMPRINT, sleep("5min")], model={"nu": 0.1, "replay": "queued"})
-    table["data"]["train"] = gaussians(150, features=2, apart=0.4)
-    (warning,) = run(table).summary["warnings"]
-    assert "margin has collapsed" in warning and "larger ν, such as nu = 0." in warning
-
-
-def test_a_short_night_is_named():
-    (warning,) = run(scenario([IMPRINT, sleep("1s")], 60)).summary["warnings"]
-    assert "not converged" in warning and "too short" in warning
+    assert f"The wire {wire}+ is silenced" in finished.summary["warnings"][0]
 
 
 def test_tracing_and_an_added_observer_change_nothing():

@@ -10,6 +10,7 @@ from components.svm.bias import Dreams
 from components.svm.endurance import queue
 from components.svm.kernels import KernelRows, KernelSettings
 from components.svm.patterns import Patterns
+from components.svm.rules import Repaired
 from components.svm.weights import CREDIT, Weights
 from tests.helpers import gaussians
 
@@ -62,12 +63,13 @@ def test_a_queue_shows_the_strongest_first_for_times_that_fill_the_cycle(alpha, 
 
 @given(st.integers(1, 60), st.floats(0.01, 1), st.floats(1e-6, 1e3), st.integers(0, 99))
 def test_any_feedback_leaves_the_bounds_and_the_sum(count, filled, rate, seed):
+    rule = Repaired(unbounded=seed % 2 == 0, averaging=seed % 4 < 2)
     random, m = np.random.default_rng(seed), 2 * count
     held = Weights(np.zeros((6, count)))
-    held.begin(filled, filled / 2, m)
+    rule.begin(held, filled, filled / 2, m)
     for _ in range(5):
         held.table[CREDIT] = random.normal(size=count)
-        held.learn(rate, random.random())
+        rule.learn(held, rate)
         assert held.alpha.min() >= 0 and held.alpha.max() <= 1 / m
         assert held.alpha.sum() == pytest.approx(filled / 2, rel=1e-9)
 
