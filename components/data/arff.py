@@ -9,7 +9,7 @@ from components.data.table import Column, Origin, Table
 
 # Numbers, dates and strings are all handed over as text, to be read like any other cell.
 _DECLARED = (
-    r"""(?im)^[ \t]*@attribute\s+('.+?'|".+?"|[^\s{]+)\s*(?:(\{.*\})|(?!relational\b)\b.+)"""
+    r"""(?im)^[ \t]*@attribute\s+('.+?'|".+?"|[^\s{]++)\s*(?:(\{.*\})|(?!relational\b)\b.+)"""
 )
 _UNUSED = r"(?im)^[ \t]*(%|@(relation|input|output)).*|[ \t]+%[^'\"\n]*$"
 _CAUSES = {
@@ -30,6 +30,8 @@ def read_arff(content: bytes, origin: Origin) -> Table:
 
     text = re.sub(_UNUSED, "", content.decode())
     text = re.sub(_DECLARED, lambda it: f"@attribute {it[1]} {it[2] or 'string'}", text)
+    if not re.search(r"(?im)^[ \t]*@data", text):
+        raise origin.error("this ARFF file has no @data line. Add one above the rows.")
     rows = text.split("\n")
     lines = [at for at, row in enumerate(rows, 1) if row.lstrip()[:1] not in "@"]
     origin.check_size(len(lines), text.count("@attribute ") - 1)
@@ -37,7 +39,9 @@ def read_arff(content: bytes, origin: Origin) -> Table:
         file = arff.load(["@relation data", *rows])
     except arff.ArffException as error:
         row = f"row {error.line - 1}, `{['', '', *rows][error.line]:.60}`,"
-        cause = _CAUSES.get(type(error).__name__, "is not valid here")
+        cause = _CAUSES.get(
+            type(error).__name__, "is out of place, weighted, or wrongly separated or quoted"
+        )
         raise origin.error(f"in this ARFF file, {row} {cause}. Correct it.") from None
     table = Table(origin, [], np.array(lines[len(lines) - len(file["data"]) :]))
     for place, (name, kind) in enumerate(file["attributes"]):

@@ -41,7 +41,7 @@ class Dataset:
 def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
     """Paths are relative to `folder`. `tested` says whether the scenario has a test phase."""
     test = (HELD_OUT if tested else 0.0) if data.test is None else data.test
-    legacy = data.reader == 1 or (data.reader is None and _is_stored(data))
+    legacy = _is_legacy(data)
     read = [sources.read(data.train, "train", folder, seed, legacy)]
     if not isinstance(test, float) and not _is_same(data.train, test, folder):
         read.append(sources.read(test, "test", folder, seed, legacy))
@@ -104,10 +104,13 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
     )
 
 
-def _is_stored(data: Data) -> bool:
-    """A run folder's `[data]` names its own copy, and spells out the defaults."""
-    copy = isinstance(data.train, str) and data.train.partition(".")[0] == "data/train"
-    return copy and {"test", "ignore", "keep", "scale"} <= data.model_fields_set
+def _is_legacy(data: Data) -> bool:
+    """Version 0.1.0 stored a `[data]` that names its copies, has every default and no `reader`."""
+    names = {source.partition(".")[0] for source in (data.train, data.test) if type(source) is str}
+    spelt_out = {"test", "ignore", "keep", "scale"} <= data.model_fields_set
+    return bool(names & {"data/train", "data/test"}) and (
+        data.reader == 1 if data.reader else spelt_out
+    )
 
 
 def _is_same(train: Any, test: Any, folder: Path) -> bool:

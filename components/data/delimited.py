@@ -16,6 +16,7 @@ from components.data.table import Origin, Table, count
 _RUNAWAY = "\0"  # stands for a cell that never ends
 HEAD = 200
 _SIGNED = re.compile(rb"(?m)^[ \t]*([#%@]|//).*")  # a line that may be a comment
+_REMARKED = re.compile(r".+?(?= +#(?!\d))")  # a last cell, before a comment
 
 
 def read_delimited(text: bytes, origin: Origin) -> Table:
@@ -27,12 +28,16 @@ def read_delimited(text: bytes, origin: Origin) -> Table:
     delimiter = max(heads, key=lambda sign: _regularity(heads[sign], sign))
     if origin.legacy:
         return read_grid(text, delimiter, origin)
-    rows = text.split(b"\n") if _SIGNED.search(text) else [text]
+    rows = text.split(b"\n") if re.search(rb"[#%@]|//", text) else [text]
     remarks, quotes = [], 0
     for at, row in enumerate(rows):
         if _SIGNED.match(row) and quotes % 2 == 0:
             rows[at] = re.sub(rb"^\s*[%@/]+(?= |$)", b"#", row)
-            if is_remark(next(_rows(rows[at], delimiter), ["#"]), heads[delimiter]):
+            remark = is_remark(next(_rows(rows[at], delimiter), ["#"]), heads[delimiter], delimiter)
+            if remark is None:
+                problem = f"row {at + 1} could be a comment, or a header that names an id."
+                raise origin.error(f"{problem} Remove the row, or its comment sign.")
+            if remark:
                 rows[at] = b""
                 remarks.append(at + 1)
         quotes += rows[at].count(b'"')
@@ -57,11 +62,12 @@ def read_grid(text: bytes, delimiter: str, origin: Origin, remarks: Iterable[int
     layout = find_layout(head, origin)
     layout.skipped.extend(remarks)
     above = layout.start + sum(cell.count("\n") for row in head[: layout.start] for cell in row)
-    body = b"".join(text.split(b"\n", above)[above:]) or b"\n"
+    parts = text.split(b"\n", above)
+    body = b"".join(parts[above:]) or b"\n"
     lines = body.count(b"\n") + (not body.endswith(b"\n"))
     origin.check_size(lines, width - 1)
     mark = _decimal_mark(head[layout.start :], body, delimiter, origin)
-    again = any(layout.names) and max(layout.names, key=len).encode() in body
+    again = any(b"\n%b\n" % line in body for line in parts[:above][-3:] if line)  # the header
     arrays = None if again else _parse_quickly(body, delimiter, width, lines)
     arrays = arrays or _parse(as_csv(_evened(body, delimiter, layout, origin)), ",", width)
     columns = [cells.column(*pair, mark) for pair in zip(layout.names, arrays, strict=True)]
@@ -156,9 +162,9 @@ def _evened(body: bytes, delimiter: str, layout: Layout, origin: Origin) -> Iter
     width = len(layout.names)
     header = None if all(is_number(name or "0") for name in layout.names) else layout.names
     for line, row in enumerate(_rows(body, delimiter), layout.start + 1):
-        if not origin.legacy and " #" in (rest := delimiter.join(row[width - 1 :])):
-            last, *said = re.split(r" +#(?!\d)", rest)
-            row[width - 1 :] = [last] if said and delimiter not in last else row[width - 1 :]
+        rest = delimiter.join(row[width - 1 :])
+        if not origin.legacy and (last := _REMARKED.match(rest)) and delimiter not in last[0]:
+            row[width - 1 :] = [last[0]]
         if is_comment(row) or (row == header and not origin.legacy):
             layout.skipped.append(line)
             row = []

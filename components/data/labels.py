@@ -122,13 +122,15 @@ def classify(
     return (name, others[0] if len(others) == 1 else rest), class_of
 
 
+def _loosely(label: str) -> str:
+    return normalise(re.sub(r"^b(?=')|['\"‘’“”]", "", label))[0].casefold().rstrip(".")
+
+
 def _known(label: str, known: list[str], table: Table) -> str:
     truth = {"true": "1", "false": "0", "1": "true", "0": "false"}.get(label)
-    for candidate in known:
-        if candidate.casefold().rstrip(".") == label.casefold().rstrip("."):
+    for candidate in sorted(known, key=lambda candidate: candidate != label):
+        if _loosely(candidate) == _loosely(label):
             return candidate
-    if bare := re.fullmatch(r"b?'(.+)'", label):
-        return _known(normalise(bare[1])[0], known, table)
     if truth in known and len(known) == 2:
         return str(truth)
     problem = f'no row has the label "{label}". {sim.suggest(label, known)}'

@@ -11,6 +11,7 @@ from components.data.ids import is_id_name
 from components.data.table import Origin
 
 Row = list[str]
+_PROSE = re.compile(r"(and|or) |(\S+ ){5}|(is|are|of|the|for|from|with|and|by)$")
 
 
 @dataclass(frozen=True)
@@ -26,21 +27,30 @@ def is_comment(row: Row) -> bool:
     return bool(row) and row[0].startswith("#") and (len(row) == 1 or row[0][1:2] in "# ")
 
 
-def is_remark(row: Row, rows: list[Row]) -> bool:
-    """Whether a line that begins with a comment sign is neither a row nor the header."""
+def is_remark(row: Row, rows: list[Row], delimiter: str) -> bool | None:
+    """Whether a line with a comment sign is neither a row nor the header. None if it may be either.
+
+    As a header it must have a short name for each column, and its ids must look like ids.
+    """
     width, _ = usual_width(rows)
-    below = [each for each in rows if len(each) == width][1:]
-    if width < 2:
+    columns = list(zip(*[each for each in rows if len(each) == width][1:], strict=True))
+    if len(columns) < 2 or re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", row[0]):  # a sheet's error cell
         return False
     if any(map(is_number, row)) and not is_comment(row):
-        return len(row) != width and not row[0][1:2].isdigit()
+        return is_number(columns[0][-1]) or (len(row) != width and not row[0][1:2].isdigit())
     names = _uncommented(row, width) if is_comment(row) else row
-    if len(names) != width or any(re.match(r"(and|or) |(\S+ ){5}", name) for name in names):
+    if len(names) != width or any(map(_PROSE.match, names)):
         return True
-    if names[0] == "#" and not _are_row_names(below):
-        return True
-    ids = [place for place, name in enumerate(names) if is_id_name(name.lstrip("#%@/"))]
-    return any(2 * sum(number(each[at]) % 1 > 0 for each in below) > len(below) for at in ids)
+    for name, column in zip(names, columns, strict=True):
+        values = [number(cell) for cell in column if is_number(cell)]
+        if name == "#" and delimiter == " ":
+            return any(high - low != 1 or low % 1 for low, high in pairwise(values))
+        if name != "#" and is_id_name(name.lstrip("#%@/")):
+            if 2 * sum(value % 1 > 0 for value in values) > len(values):
+                return True
+            if values != sorted(values) and len(set(values)) < 0.9 * len(values):
+                return None
+    return False
 
 
 def usual_width(rows: list[Row]) -> tuple[int, float]:
@@ -66,7 +76,12 @@ def find_layout(head: list[Row], origin: Origin) -> Layout:
             continue
         # A fuller row outranks the header so far, as any row outranks a comment.
         outranks = _filled(row) + is_comment(head[header_at]) > _filled(header)
-        heads = start is None and not origin.legacy and _is_heading(row, columns, place, origin)
+        heads = start is None and not origin.legacy and _is_heading(row, columns)
+        if heads is None and not header:
+            raise origin.error(
+                f"row {place + 1} could number the columns or be data. "
+                "Give the columns names in its place, or write its numbers with decimals."
+            )
         if not heads and _is_data(row, columns, below_header=not outranks):
             start = place if start is None else start
             if header or (wide and _filled(row) >= min(used, 3)):
@@ -117,44 +132,41 @@ class _Sample:
         return self.seen[cell] <= 1 and len(others) > 1 and median(others) > 2
 
     def is_foreign(self, cell: str) -> bool:
-        """Whether the cell is a bare whole number above measurements with decimals."""
-        decimals = sum(not other.lstrip("+-").isdecimal() for other in self.seen)
-        return self.numeric and cell.isdecimal() and decimals >= max(3, 0.7 * len(self.seen))
+        """Whether a number is whole among decimals, or far from all the others."""
+        if not self.numeric or self.seen[cell] > 1 or not is_number(cell):
+            return False
+        others = [other for other in self.seen if other != cell and is_number(other)]
+        if len(others) < 3:
+            return False
+        low, high = min(map(number, others)), max(map(number, others))
+        decimals = sum(not other.lstrip("+-").isdecimal() for other in others)
+        far = abs(number(cell) - (low + high) / 2) > 3 * (high - low)
+        return far or (cell.isdecimal() and decimals >= 0.7 * len(others))
 
 
-def _is_heading(row: Row, columns: list[_Sample], place: int, origin: Origin) -> bool:
-    """Whether a row names, numbers or describes the columns, though it might pass for data."""
-    pairs = [
-        pair for pair in zip(columns, row, strict=False) if pair[1].lower() not in MISSING_NUMBER
-    ]
+def _is_heading(row: Row, columns: list[_Sample]) -> bool | None:
+    """Whether a row that might pass for data heads the columns. None if it may be either."""
+    pairs = [it for it in zip(columns, row, strict=False) if it[1].lower() not in MISSING_NUMBER]
     words = [(column, cell) for column, cell in pairs if not is_number(cell)]
     if any(column.seen[cell] > 2 for column, cell in words):
         return False
     numbers = [number(cell) for _, cell in pairs if is_number(cell)]
-    foreign = sum(column.is_foreign(cell) for column, cell in pairs)
     alone = sum(column.is_alone(cell) for column, cell in pairs)
-    misfits = sum(column.numeric for column, _ in words)
     if not numbers:
         return alone == len(pairs) > 1
-    if misfits >= len(numbers) and (alone or misfits > len(numbers)):
+    foreign = sum(column.is_foreign(cell) for column, cell in pairs)
+    misfits = sum(column.numeric for column, _ in words)
+    if misfits >= len(numbers) and (alone or misfits > len(numbers)):  # units, such as "mm,1,text"
         return foreign > 0 or misfits > 1 or numbers == [0]
-    counted = sum(value - numbers[0] == at for at, value in enumerate(numbers)) * (
-        numbers[0] in (0, 1)
+    counted = sum(
+        value == numbers[0] + at for at, value in enumerate(numbers) if numbers[0] in (0, 1)
     )
-    if alone and (
-        counted == len(numbers) > 1
-        or foreign >= max(len(numbers) - 1, 2)
-        or (foreign and numbers == [0])
-    ):
-        return True
-    if foreign >= max(len(numbers) - 1, 2) and counted >= len(numbers) - 1:
-        if counted == 2 and numbers[0] == 0 and not words:
-            raise origin.error(
-                f"row {place + 1} could number the columns or be data. "
-                "Give the columns names in its place, or write its numbers with decimals."
-            )
-        return counted > 2
-    return False
+    strange = foreign >= max(len(numbers) - 1, 2)
+    if alone:  # as data, it would be a class of its own
+        return strange or counted == len(numbers) > 1 or (foreign > 0 and numbers == [0])
+    if strange and counted == 2 and len(row) == 3 and numbers[0] == 0:
+        return None
+    return strange and counted >= max(len(numbers) - 1, 3)
 
 
 def _is_data(row: Row, columns: list[_Sample], *, below_header: bool) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from components.data.table import MAX_FEATURES, Column, Origin, Table
 
 # Two entries after a label; or one, where it cannot be a time of day at the end of a CSV row.
-_ROW = re.compile(rb"\s*([^\s:]+(\s+\w+:[^\s:]+){2}(\s|$)|[\w+.;'\"-]+\s+\d+:[^\s:,;]+\s*(#|$))")
+_ROW = re.compile(rb"\s*(\S+(\s+\w+:[^\s:]+){2}(\s|$)|[\w+.;'\"-]+\s+\d+:[^\s:,;]+\s*(#|$))")
 _COMMENT = re.compile(rb"(?m)^[ \t]*([#%@]|//).*")
 _DRESSED = re.compile(rb"""(?m)^[ \t]*(?:["']([^\s;]+)["']|([^\s;]+);\S*)(?!\S)""")
 

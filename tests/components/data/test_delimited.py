@@ -93,6 +93,9 @@ MEASURED = "".join(f"{n + 0.5},{n * 7 % 5 + 0.25},{n % 2}\n" for n in range(12))
         "1,2,3",
         "0,1,kind",
         "400,410,kind",
+        "450.5,550.5,kind",
+        "#2.5,6.5,1",
+        "# class,is,last",
         "a,b,kind\n0,1,2",
         "a,b,kind\n1,2,3",
         "a,b,kind\nmm,1,text",
@@ -110,8 +113,17 @@ def test_a_first_row_of_round_numbers_or_of_a_rare_class_is_data(read, row):
     assert len(read(f"{row}\n{MEASURED}").x) == 13
 
 
-def test_a_row_that_may_number_the_columns_is_not_guessed_at(refusal):
+def test_a_row_that_may_number_the_columns_is_not_guessed_at(read, refusal):
     assert "row 1 could number the columns or be data" in refusal("0,1,0\n" + MEASURED)
+    assert len(read("a,b,kind\n0,1,0\n" + MEASURED).x) == 13
+
+
+def test_a_comment_names_an_id_only_if_the_column_looks_like_one(read, refusal):
+    def table(first):
+        return "# subject,a,kind\n" + "".join(f"{first(n)},{n}.5,{n % 2}\n" for n in range(12))
+
+    assert read(table(lambda n: n // 3)).features == ("a",)
+    assert "could be a comment, or a header" in refusal(table(lambda n: n % 3))
 
 
 def test_a_table_of_words_may_have_a_second_header(read):
