@@ -17,7 +17,7 @@ _BOXES = """
     preference.boxes.ear:Speaker  preference.boxes.ear:Cochlea  preference.boxes.ear:InputLayer
     preference.boxes.pulsed:PulsedLayer  preference.boxes.analysis:PreferenceAnalysis
     preference.boxes.matcher:Matcher  preference.boxes.tutor:Tutor
-    preference.boxes.cued:Stimulator
+    preference.boxes.stimulator:Stimulator
     preference.boxes.assemblies:AssemblyNetwork  preference.boxes.assemblies:AssemblyReader
     preference.boxes.chains:ChainNetwork  preference.boxes.chains:ChainReader
     preference.boxes.language:Speller  preference.boxes.language:RecurrentNetwork

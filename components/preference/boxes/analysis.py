@@ -3,20 +3,16 @@
 from typing import Any
 
 import sim
+from components.preference.boxes.roles import ClusterReader
+from components.preference.boxes.signals import ASSEMBLY, Episode, Response, vector
+from components.preference.speech import readout
 from components.world.signals import PATTERN, Percept
 
-from ..speech import readout
-from .signals import ASSEMBLY, Episode, Response, vector
-from .spiking import SpikeReader
 
-
-class PreferenceAnalysis(SpikeReader):
+class PreferenceAnalysis(ClusterReader):
     """Gives the paper's c-preference of 20 clusters, and a multi-window one that holds."""
 
-    class Settings(readout.Readout):
-        pass
-
-    settings: Settings
+    settings: ClusterReader.Settings
     assembly = sim.Output(ASSEMBLY)
     windows = sim.Output(PATTERN)
 

@@ -5,14 +5,13 @@ from typing import Any, Literal
 import numpy as np
 
 import sim
-
-from ..arrays import Floats
-from ..framework.columns import Columns, active
-from ..framework.preferences import next_corner
-from ..networks.assembly import Assemblies, AssemblyLayout, connect_assemblies
-from ..networks.neurons import Spikes, Synapses
-from .cued import CuedNetwork, IntervalReader, Intervals
-from .signals import Episode
+from components.preference.arrays import Floats
+from components.preference.boxes.cued import CuedNetwork, IntervalReader, Intervals
+from components.preference.boxes.signals import Episode
+from components.preference.framework.columns import Columns, active
+from components.preference.framework.preferences import next_corner
+from components.preference.networks.assembly import Assemblies, AssemblyLayout, connect_assemblies
+from components.preference.networks.neurons import Spikes, Synapses
 
 
 class AssemblyNetwork(CuedNetwork):
@@ -34,6 +33,10 @@ class AssemblyReader(IntervalReader):
         )
 
     settings: Settings
+
+    @classmethod
+    def symbols(cls, settings: Any) -> list[str]:
+        return list(settings.assemblies)
 
     def start(self) -> None:
         super().start()

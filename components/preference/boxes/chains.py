@@ -4,12 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..networks.neurons import Spikes, Synapses
-from ..networks.synfire import ChainLayout, Chains, connect_chains
-from ..networks.synfire_machine import chain_machine, named_events, pool_activity, volley_shapes
-from .cued import CuedNetwork, IntervalReader, Intervals
-from .signals import Episode
+from components.preference.arrays import Floats
+from components.preference.boxes.cued import CuedNetwork, IntervalReader, Intervals
+from components.preference.boxes.signals import Episode
+from components.preference.networks.neurons import Spikes, Synapses
+from components.preference.networks.synfire import ChainLayout, Chains, connect_chains
+from components.preference.networks.synfire_machine import (
+    chain_machine,
+    named_events,
+    pool_activity,
+    volley_shapes,
+)
 
 
 class ChainNetwork(CuedNetwork):
@@ -29,6 +34,14 @@ class ChainReader(IntervalReader):
         pass
 
     settings: Settings
+
+    @classmethod
+    def symbols(cls, settings: Any) -> list[str]:
+        return list(settings.chains)
+
+    @classmethod
+    def groups(cls, settings: Any) -> list[str]:
+        return list(settings.pools)
 
     def start(self) -> None:
         super().start()

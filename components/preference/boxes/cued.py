@@ -1,42 +1,29 @@
-"""What cell assemblies and synfire chains share: their cues, their network and their reading."""
+"""What cell assemblies and synfire chains share: the roles of the network and its reader."""
 
 from typing import Any
 
 from pydantic import Field
 
 import sim
-from components.world.signals import SCENE
-
-from ..arrays import Floats
-from ..networks.neurons import Currents, Spikes, Synapses
-from ..networks.volleys import PULSE, Volley
-from .signals import CURRENTS, EPISODE, PREFERENCE, VERDICT, Episode, Verdict, vector
-from .spiking import SpikeReader, SpikingLayer
-
-
-class Stimulator(sim.Box):
-    """Gives a trial's volleys. The neurons that they reach are drawn anew each time."""
-
-    scene = sim.Input(SCENE)
-    currents = sim.Output(CURRENTS)
-    episode = sim.Output(EPISODE)
-
-    def start(self) -> None:
-        self.stimuli: list[tuple[list[Volley], int]] = []
-        """The volleys of each kind of trial, and its length."""
-
-    def react(self) -> None:
-        for entry in self.scene.arrived:
-            for showing in entry.tag:
-                volleys, length = self.stimuli[showing.stimulus]
-                pulses = sum((volley.pulses(self.random) for volley in volleys), Currents())
-                pulses = pulses[pulses.times < length]
-                Episode(showing.stimulus, showing.trial, self.now, length).announce(self.episode)
-                self.currents.send(sim.Train(pulses.times, pulses.units, pulses.amplitudes, PULSE))
+from components.preference.arrays import Floats
+from components.preference.boxes.signals import (
+    PREFERENCE,
+    VERDICT,
+    Episode,
+    Verdict,
+    vector,
+)
+from components.preference.boxes.spiking import SpikeReader, SpikingLayer
+from components.preference.networks.neurons import Spikes, Synapses
 
 
 class CuedNetwork(SpikingLayer):
     """A network whose links follow from its settings and one random number, and never learn."""
+
+    @classmethod
+    def members(cls, settings: Any, name: str) -> Any:
+        """The neurons that a cue of this name reaches."""
+        return settings.members(name)
 
     def connect(self, random: Any) -> Synapses:
         raise NotImplementedError
@@ -64,6 +51,16 @@ class IntervalReader(SpikeReader):
     settings: Any
     preference = sim.Output(PREFERENCE)
     verdict = sim.Output(VERDICT)
+
+    @classmethod
+    def symbols(cls, settings: Any) -> list[str]:
+        """What it can name in a verdict."""
+        raise NotImplementedError
+
+    @classmethod
+    def groups(cls, settings: Any) -> list[str]:
+        """The groups of neurons whose activity it records."""
+        return cls.symbols(settings)
 
     def interpret(self, spikes: Spikes, start: int, end: int) -> tuple[Floats, dict[str, float]]:
         """An interval's c-preference, and the share that fired of each group of neurons."""

@@ -1,21 +1,29 @@
 """From a spoken word to the currents of the input layer (sections 4.1 and 4.2.1)."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import sim
-from components.world.signals import SCENE
+from components.preference.boxes.roles import EventDetector, FilterBank, Presenter
+from components.preference.boxes.shelf import Shelf
+from components.preference.boxes.signals import CURRENTS, EPISODE, POWER, SOUND, Episode, Utterance
+from components.preference.speech import cochlea
+from components.preference.speech.sound import sound_length
 
-from ..speech import cochlea
-from ..speech.sound import sound_length
-from .shelf import Shelf
-from .signals import CURRENTS, EPISODE, POWER, SOUND, Episode, Utterance
 
-
-class Speaker(sim.Box):
+class Speaker(Presenter):
     """Plays the recordings that HOBS asks for."""
 
-    scene = sim.Input(SCENE)
     sound = sim.Output(SOUND)
+
+    @classmethod
+    def initial_state(cls, stimuli: Sequence[Any]) -> dict[str, Any]:
+        return {"sounds": Shelf.of(stimuli)}
+
+    @classmethod
+    def length(cls, settings: Any, stimulus: Any) -> int:
+        return sound_length(stimulus)
 
     def start(self) -> None:
         self.sounds = Shelf()
@@ -30,13 +38,10 @@ class Speaker(sim.Box):
                 self.sound.put(showing.stimulus, length / sim.SECOND, utterance, showing.at)
 
 
-class Cochlea(sim.Box):
+class Cochlea(FilterBank):
     """Filters a sound into 20 mel channels, and passes the word on when the sound has ended."""
 
-    class Settings(cochlea.Cochlea):
-        pass
-
-    settings: Settings
+    settings: FilterBank.Settings
     sound = sim.Input(SOUND)
     power = sim.Output(POWER)
 
@@ -49,16 +54,13 @@ class Cochlea(sim.Box):
             self.power.put(entry.key, seconds, Utterance(word, power), heard.duration)
 
 
-class InputLayer(sim.Box):
+class InputLayer(EventDetector):
     """Sixty units. Each starts a decaying current at its channel's onset, peak or offset.
 
     The events are defined by the peaks of the whole word, so they are played once it is heard.
     """
 
-    class Settings(cochlea.Detector):
-        pass
-
-    settings: Settings
+    settings: EventDetector.Settings
     power = sim.Input(POWER)
     currents = sim.Output(CURRENTS)
     episode = sim.Output(EPISODE)

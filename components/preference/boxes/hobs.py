@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import Field
 
 import sim
+from components.preference.boxes.roles import Examiner
+from components.preference.boxes.signals import LESSON, VERDICT, Lesson
 from components.world.signals import SCENE, Showing
-
-from .signals import LESSON, VERDICT, Lesson
 
 
 @sim.plain
@@ -21,7 +21,7 @@ class Turn:
     lesson: Lesson | None = None
 
 
-class TrialHOBS(sim.Director):
+class TrialHOBS(Examiner):
     """Goes on to the next turn when it has the verdict on this one, or has waited in vain."""
 
     class Settings(sim.Settings):

@@ -1,30 +1,48 @@
 """A recurrent network that reads strings and states its own symbolic machine (section 2)."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from pydantic import Field
 
 import sim
-from components.world.signals import SCENE
-
-from ..networks.recurrent import Network, Training, train
-from .shelf import Shelf
-from .signals import EPISODE, LESSON, PREFERENCE, SYMBOLS, VERDICT, Episode, Verdict, vector
+from components.preference.boxes.roles import Acceptor, Presenter
+from components.preference.boxes.shelf import Shelf
+from components.preference.boxes.signals import (
+    EPISODE,
+    LESSON,
+    PREFERENCE,
+    SYMBOLS,
+    VERDICT,
+    Episode,
+    Verdict,
+    vector,
+)
+from components.preference.networks.recurrent import Network, Training, train
 
 REJECT, ACCEPT = ANSWERS = ("reject", "accept")
 _LOSSES = 100
 """About how many points of a learning curve are recorded."""
 
 
-class Speller(sim.Box):
+class Speller(Presenter):
     """Spells out the strings that HOBS asks for, one symbol at a time."""
 
     class Settings(sim.Settings):
         pace: sim.PositiveDuration = Field(10 * sim.MS, description="From one symbol to the next.")
 
     settings: Settings
-    scene = sim.Input(SCENE)
     symbols = sim.Output(SYMBOLS)
     episode = sim.Output(EPISODE)
+
+    @classmethod
+    def initial_state(cls, stimuli: Sequence[Any]) -> dict[str, Any]:
+        return {"strings": Shelf.of(stimuli)}
+
+    @classmethod
+    def length(cls, settings: Any, stimulus: Any) -> int:
+        return (len(stimulus) + 1) * int(settings.pace)
 
     def start(self) -> None:
         self.strings = Shelf()
@@ -33,13 +51,13 @@ class Speller(sim.Box):
         for entry in self.scene.arrived:
             for showing in entry.tag:
                 string, pace = self.strings[showing.stimulus], self.settings.pace
-                length = (len(string) + 1) * pace
+                length = self.length(self.settings, string)
                 Episode(showing.stimulus, showing.trial, self.now, length).announce(self.episode)
                 times = np.arange(pace, length, pace)
                 self.symbols.send(sim.Train(times, string, np.ones(len(string))))
 
 
-class RecurrentNetwork(sim.Box):
+class RecurrentNetwork(Acceptor):
     """A preference Moore machine. It learns by going over the strings that it remembers.
 
     A string's label has a 1 for each of its prefixes that is accepted, the empty one first.
@@ -54,6 +72,10 @@ class RecurrentNetwork(sim.Box):
     lessons = sim.Input(LESSON)
     preference = sim.Output(PREFERENCE)
     verdict = sim.Output(VERDICT)
+
+    @classmethod
+    def initial_state(cls, alphabet: list[str]) -> dict[str, Any]:
+        return {"alphabet": alphabet}
 
     def start(self) -> None:
         self.alphabet: list[str] = []

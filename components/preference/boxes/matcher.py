@@ -1,18 +1,29 @@
 """Partial next corner references, and matching against them (sections 4.3 and 4.4)."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 import sim
+from components.preference.arrays import Floats, Ints
+from components.preference.boxes.roles import Classifier
+from components.preference.boxes.signals import (
+    ASSEMBLY,
+    LESSON,
+    VERDICT,
+    Lesson,
+    Response,
+    Verdict,
+    received,
+)
+from components.preference.speech.cochlea import CHANNELS
+from components.preference.speech.matching import best_word, matching_words, relative_rates
+from components.preference.speech.readout import cluster_preference
+from components.preference.speech.references import Derivation, derive_references
 
-from ..arrays import Floats, Ints
-from ..speech.cochlea import CHANNELS
-from ..speech.matching import best_word, matching_words, relative_rates
-from ..speech.readout import cluster_preference
-from ..speech.references import Derivation, derive_references
-from .signals import ASSEMBLY, LESSON, VERDICT, Lesson, Response, Verdict, received
 
-
-class Matcher(sim.Box):
+class Matcher(Classifier):
     """Holds Table 1. It derives it from the responses that HOBS has had it remember."""
 
     class Settings(Derivation):
@@ -22,6 +33,10 @@ class Matcher(sim.Box):
     assembly = sim.Input(ASSEMBLY)
     lessons = sim.Input(LESSON)
     verdict = sim.Output(VERDICT)
+
+    @classmethod
+    def references_in(cls, state: Mapping[str, Any]) -> dict[str, Floats]:
+        return dict(state["references"])
 
     def start(self) -> None:
         self.last: Response | None = None

@@ -1,24 +1,24 @@
 """The second layer of the auditory network (section 4.2): 480 neurons with plastic links."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
 import sim
+from components.preference.boxes.roles import ClusteredLayer
+from components.preference.boxes.signals import ERRORS, LESSON, received
+from components.preference.networks.neurons import Spikes, Synapses
+from components.preference.speech.cochlea import CHANNELS
+from components.preference.speech.layer import CLUSTER, connect, same_cluster
+from components.preference.speech.plasticity import adapt, correct
 
-from ..networks.neurons import Spikes, Synapses
-from ..speech.cochlea import CHANNELS
-from ..speech.layer import CLUSTER, Layer, connect, same_cluster
-from ..speech.plasticity import adapt, correct
-from .signals import ERRORS, LESSON, received
-from .spiking import SpikingLayer
 
-
-class PulsedLayer(SpikingLayer):
+class PulsedLayer(ClusteredLayer):
     """Its links are drawn once, at birth. They change after a word, on a lesson or an error."""
 
-    class Settings(Layer):
+    class Settings(ClusteredLayer.Settings):
         tail: sim.Duration = Field(
             100 * sim.MS, le=10 * sim.SECOND, description="How long it runs on after a word."
         )
@@ -29,6 +29,10 @@ class PulsedLayer(SpikingLayer):
     settings: Settings
     lessons = sim.Input(LESSON, required=False)
     errors = sim.Input(ERRORS, required=False)
+
+    @classmethod
+    def initial_state(cls, synapses: Synapses) -> dict[str, Any]:
+        return {"synapses": synapses}
 
     def start(self) -> None:
         super().start()

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sim
-
-from ..arrays import Ints
+from components.preference.arrays import Ints
 
 
 @sim.plain

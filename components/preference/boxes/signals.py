@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 import sim
-
-from ..arrays import Floats, Ints
+from components.preference.arrays import Floats, Ints
 
 SOUND = sim.Signal("a sound", "event")
 """Key: the stimulus. Value: its length in seconds. Tag: an `Utterance` of samples."""

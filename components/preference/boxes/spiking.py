@@ -1,14 +1,13 @@
 """What all spiking networks share: a whole layer as one box, and a box that reads its spikes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 import sim
-
-from ..networks.neurons import Activity, Currents, Spikes, Synapses, advance
-from .signals import CURRENTS, EPISODE, Episode
+from components.preference.boxes.signals import CURRENTS, EPISODE, Episode
+from components.preference.networks.neurons import Activity, Currents, Spikes, Synapses, advance
 
 _STRIDE = 20 * sim.MS
 """How far spikes are projected while no later input is known, which may yet undo them."""
@@ -26,6 +25,11 @@ class SpikingLayer(sim.Box):
     currents = sim.Input(CURRENTS, wakes="train")
     spikes = sim.Output(sim.SPIKES)
     episode = sim.Output(EPISODE)
+
+    @classmethod
+    def response_in(cls, state: Mapping[str, Any]) -> tuple[Episode | None, int, Spikes]:
+        """Its last episode, when that began and the spikes of it, given its attributes."""
+        return state["current"], state["began"], Spikes(state["times"], state["cells"])
 
     def links(self) -> Synapses:
         raise NotImplementedError

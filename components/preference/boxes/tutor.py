@@ -4,9 +4,8 @@ import numpy as np
 from pydantic import Field
 
 import sim
-
-from ..arrays import Ints
-from .signals import ASSEMBLY, ERRORS, LESSON, Response, vector
+from components.preference.arrays import Ints
+from components.preference.boxes.signals import ASSEMBLY, ERRORS, LESSON, Response, vector
 
 
 class Tutor(sim.Box):

@@ -9,13 +9,10 @@ from pydantic import Field
 
 import sim
 
-from ..boxes.ear import Speaker
-from ..boxes.hobs import TrialHOBS, Turn
-from ..boxes.matcher import Matcher
-from ..boxes.shelf import Shelf
+from ..boxes.hobs import Turn
+from ..boxes.roles import Classifier, Examiner, Presenter
 from ..boxes.signals import Lesson
 from ..speech.scores import reference_table, score, score_table
-from ..speech.sound import sound_length
 from .corpus import SECTIONS, Corpus, load_corpus
 from .trials import (
     PREDICTIONS,
@@ -86,12 +83,12 @@ class Auditory(sim.Model):
         return [{"do": "train"}, {"do": "teach"}, {"do": "derive"}, again, {"do": "test"}]
 
     def build(self, request: sim.Request) -> sim.Build:
-        for kind in TrialHOBS, Matcher:
-            the_box(request.circuit, kind)
+        for role in Examiner, Classifier:
+            the_box(request.circuit, role)
+        speaker, presenter, _ = the_box(request.circuit, Presenter)
         corpus = load_corpus(request)
         scripts = [_turns(corpus, name, request) for name in request.phases]
-        sounds = Shelf.of([recording.sound for recording in corpus.recordings])
-        given = {the_box(request.circuit, Speaker): {"sounds": sounds}}
+        given = {speaker: presenter.initial_state([each.sound for each in corpus.recordings])}
         sections = {"data": corpus.stored}
         return sim.Build(scripts, corpus, given, {}, sections, corpus.files, corpus.notes)
 
@@ -101,7 +98,8 @@ class Auditory(sim.Model):
         by_phase = {name: _metrics(trials, words) for name, trials in tests.items()}
         held_out = [p.name for p in phases if p.name in tests and p.settings.on == "test"]
         overall = by_phase[(held_out or list(tests))[-1]] if tests else dict.fromkeys(METRICS)
-        references = phases[-1].states()[the_box(phases[-1].circuit, Matcher)]["references"]
+        matcher, classifier, _ = the_box(phases[-1].circuit, Classifier)
+        references = classifier.references_in(phases[-1].states()[matcher])
         sets = {name: _spoken_and_matched(trials, words) for name, trials in tests.items()}
         tested = [(t, rows[t.stimulus], words[t.stimulus]) for ts in tests.values() for t in ts]
         matches = ((t.phase, row, word, match) for t, row, word in tested for match in t.matched)
@@ -130,11 +128,13 @@ class Auditory(sim.Model):
 
 
 def _turns(corpus: Corpus, name: str, request: sim.Request) -> list[Turn]:
+    _, presenter, settings = the_box(request.circuit, Presenter)
+
     def play(take: int, kind: Any = None) -> Turn:
         # A word is heard to its end, and then its events are played.
         recording = corpus.recordings[take]
         lesson = Lesson(kind, "" if kind == "adapt" else recording.word) if kind else None
-        return Turn(int(take), 2 * sound_length(recording.sound) + _FRINGE, lesson)
+        return Turn(int(take), 2 * presenter.length(settings, recording.sound) + _FRINGE, lesson)
 
     def shuffled(kind: str) -> list[Turn]:
         random = sim.stream(request.seed, f"phase.{name}")

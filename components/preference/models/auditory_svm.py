@@ -10,7 +10,6 @@ import numpy as np
 from pydantic import model_validator
 
 import sim
-from components.queuing.hobs import ClockedHOBS
 from components.recognition.build import Context, build
 from components.recognition.metrics import METRICS
 from components.recognition.model import COMPARED, Recognition
@@ -19,16 +18,13 @@ from components.recognition.sources import Sources
 from components.recognition.summary import summarise
 from components.recognition.task import Task
 from components.svm.capacity import largest_nu
+from components.world.hobs import HOBS
 
 from ..arrays import Floats
-from ..boxes.analysis import PreferenceAnalysis
-from ..boxes.ear import Cochlea, InputLayer, Speaker
-from ..boxes.pulsed import PulsedLayer
-from ..boxes.shelf import Shelf
+from ..boxes.roles import ClusteredLayer, ClusterReader, EventDetector, FilterBank, Presenter
 from ..speech.layer import connect
 from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
-from ..speech.sound import sound_length
 from .control import beside_the_control, control_accuracy
 from .corpus import SECTIONS, Corpus, load_corpus
 from .trials import share, the_box
@@ -37,7 +33,7 @@ MOST_WORDS = 40
 NU = 0.2
 _DREAMS, _FEWEST_DREAMS = 20, 200
 """Sleep's default length for each pairing: cycles for each of its recordings, and at least."""
-_STAGES = Cochlea, InputLayer, PulsedLayer, PreferenceAnalysis
+_STAGES = FilterBank, EventDetector, ClusteredLayer, ClusterReader
 OWN_METRICS = {
     "recall": "The same as `accuracy`, since the machine names one word at most.",
     "precision": "The share of the words named that are right.",
@@ -82,8 +78,9 @@ class AuditorySVM(sim.Model):
             raise sim.InputError(f'{problem} word alike, as in "WORD_1.wav".', "data.train")
         if any(phase.do == "test" and phase.on == "test" for _, phase in request.phases.values()):
             corpus.require_test()
-        listener = Listener(*(circuit.boxes[the_box(circuit, kind)].settings for kind in _STAGES))
-        layer = the_box(circuit, PulsedLayer)
+        listener = Listener(*(the_box(circuit, role)[2] for role in _STAGES))
+        layer, clustered, _ = the_box(circuit, ClusteredLayer)
+        speaker, presenter, speaking = the_box(circuit, Presenter)
         synapses = connect(listener.layer, sim.stream(request.seed, f"boxes.{layer}"))
         levels, control, longest = [], [], 0
         for recording in corpus.recordings:
@@ -91,16 +88,16 @@ class AuditorySVM(sim.Model):
             spikes = listener.respond(events, synapses)
             levels.append(window_preference(spikes, events.duration, listener.readout).ravel())
             control.append(event_preference(events).ravel())
-            longest = max(longest, sound_length(recording.sound) + events.duration)
+            longest = max(longest, presenter.length(speaking, recording.sound) + events.duration)
         _allow_time(request, longest + listener.readout.after)
 
         task = _task(corpus, np.array(levels))
         phases = {name: (key, _timed(phase, task)) for name, (key, phase) in request.phases.items()}
         parameters = _defaults(task) | dict(request.parameters)
         built = build(replace(request, phases=phases, parameters=parameters), Sources(task))
-        sounds = Shelf.of([recording.sound for recording in corpus.recordings])
-        built.initial_states[the_box(circuit, Speaker)] = {"sounds": sounds}
-        built.initial_states[layer] = {"synapses": synapses}
+        sounds = [recording.sound for recording in corpus.recordings]
+        built.initial_states[speaker] = presenter.initial_state(sounds)
+        built.initial_states[layer] = clustered.initial_state(synapses)
         built.parameters = parameters | built.parameters
         context = Judged(**vars(built.context), corpus=corpus, events=np.array(control))
         return replace(built, context=context)
@@ -154,11 +151,11 @@ def _timed(phase: Any, task: Task) -> Any:
 def _allow_time(request: sim.Request, longest: int) -> None:
     """HOBS must not look before the longest word has come through the ear."""
     circuit = request.circuit
-    ear = {the_box(circuit, kind) for kind in (Speaker, *_STAGES)}
+    ear = {the_box(circuit, role)[0] for role in (Presenter, *_STAGES)}
     wires = [w.settings for w in circuit.wires.values() if ear & {w.source, w.target}]
     needed = longest + sum(wire.delay + wire.jitter for wire in wires)
-    hobs = the_box(circuit, ClockedHOBS)
-    if circuit.boxes[hobs].settings.perception < needed:
+    hobs, _, settings = the_box(circuit, HOBS)
+    if settings.perception < needed:
         request.wiring.nodes[hobs]["perception"] = sim.format_duration(needed)
 
 

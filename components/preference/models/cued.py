@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any
 
 from pydantic import Field
 
 import sim
 
-from ..boxes.assemblies import AssemblyNetwork, AssemblyReader
-from ..boxes.chains import ChainNetwork, ChainReader
-from ..boxes.cued import Stimulator
-from ..boxes.hobs import TrialHOBS, Turn
+from ..boxes.cued import CuedNetwork, IntervalReader
+from ..boxes.hobs import Turn
+from ..boxes.roles import Examiner, Presenter
 from ..networks.volleys import Volley
 from .trials import (
     PREDICTIONS,
@@ -68,16 +68,11 @@ class Named:
 
 
 class Cued(sim.Model):
-    """The two models differ in their boxes."""
+    """The two models differ only in their wirings."""
 
-    network: ClassVar[type[sim.Box]]
-    reader: ClassVar[type[sim.Box]]
     phases = PHASES
     metrics = METRICS
     compared = COMPARED
-
-    def named(self, layout: Any) -> Named:
-        raise NotImplementedError
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         problem = 'nothing is cued. Add a [[phase]] with do = "cue" and stimuli = [{name = "..."}].'
@@ -85,9 +80,11 @@ class Cued(sim.Model):
 
     def build(self, request: sim.Request) -> sim.Build:
         circuit = request.circuit
-        the_box(circuit, TrialHOBS)
-        network, reader = (the_box(circuit, kind) for kind in (self.network, self.reader))
-        layout, reading = circuit.boxes[network].settings, circuit.boxes[reader].settings
+        the_box(circuit, Examiner)
+        network, cued, layout = the_box(circuit, CuedNetwork)
+        reader, namer, reading = the_box(circuit, IntervalReader)
+        stimulator, presenter, stimulating = the_box(circuit, Presenter)
+        members = partial(cued.members, layout)
         for key in set(layout.shared_names()) & set(reading.shared_names()):
             if getattr(layout, key) != getattr(reading, key):
                 problem = f"{network} and {reader} differ in it. Set it for both, as model.{key}."
@@ -98,11 +95,12 @@ class Cued(sim.Model):
             if phase.length < reading.interval:
                 least = sim.format_duration(reading.interval)
                 raise sim.InputError(f"it is under one interval. Give {least}.", f"{key}.for")
-            aims = [_aim(cue, phase, layout, f"{key}.stimuli.{cue.name}") for cue in phase.stimuli]
-            scripts.append([Turn(len(stimuli), phase.length)] * phase.trials)
+            aims = [_aim(cue, phase, members, f"{key}.stimuli.{cue.name}") for cue in phase.stimuli]
             stimuli.append((aims, phase.length))
-        given = {the_box(circuit, Stimulator): {"stimuli": stimuli}}
-        return sim.Build(scripts, self.named(layout), given)
+            turn = Turn(len(stimuli) - 1, presenter.length(stimulating, stimuli[-1]))
+            scripts.append([turn] * phase.trials)
+        named = Named(namer.symbols(reading), namer.groups(reading))
+        return sim.Build(scripts, named, {stimulator: presenter.initial_state(stimuli)})
 
     def summarise(self, context: Named, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
         by_phase, predictions, lines = {}, [], []
@@ -130,25 +128,17 @@ class Cued(sim.Model):
 
 class CellAssembly(Cued):
     name = "cell-assembly"
-    network, reader = AssemblyNetwork, AssemblyReader
-
-    def named(self, layout: Any) -> Named:
-        return Named(list(layout.assemblies), list(layout.assemblies))
 
 
 class Synfire(Cued):
     name = "synfire"
-    network, reader = ChainNetwork, ChainReader
-
-    def named(self, layout: Any) -> Named:
-        return Named(list(layout.chains), layout.pools)
 
 
-def _aim(cue: Cue, phase: CuePhase, layout: Any, key: str) -> Volley:
+def _aim(cue: Cue, phase: CuePhase, members: Callable[[str], Any], key: str) -> Volley:
     if cue.at >= phase.length:
         raise sim.InputError("the trial is over by then. Make `for` longer.", f"{key}.at")
     try:
-        return Volley(layout.members(cue.name), cue.share, cue.spread, cue.at)
+        return Volley(members(cue.name), cue.share, cue.spread, cue.at)
     except sim.InputError as error:
         raise sim.InputError(error.problem, f"{key}.name") from None
 

@@ -29,7 +29,7 @@ def activity(run: sim.Run) -> sim.Figure | None:
     planned, cells = {each.name: each for each in run.plan().phases}, []
     for phase, rows in reversed(_first_trials(run, "activity").items()):
         circuit, length = planned[phase].circuit, planned[phase].settings.length / sim.MS
-        interval = circuit.boxes[the_box(circuit, IntervalReader)].settings.interval / sim.MS
+        interval = the_box(circuit, IntervalReader)[2].interval / sim.MS
         # A cell of no length makes the axis span the trial, however soon the activity dies.
         spans = [(row["label"], row["time"] * 1000, interval, row["share"]) for row in rows]
         spans = [*spans[:_MOST_CELLS], (rows[0]["label"], length, 0, 0.0)]

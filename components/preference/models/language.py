@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import networkx as nx
@@ -13,9 +14,9 @@ from pydantic import Field
 import sim
 
 from ..arrays import Ints
-from ..boxes.hobs import TrialHOBS, Turn
-from ..boxes.language import ANSWERS, RecurrentNetwork, Speller
-from ..boxes.shelf import Shelf
+from ..boxes.hobs import Turn
+from ..boxes.language import ANSWERS
+from ..boxes.roles import Acceptor, Examiner, Presenter
 from ..boxes.signals import Lesson
 from ..framework.machines import distinguish, minimise
 from ..networks.language import Language
@@ -84,9 +85,11 @@ class RegularLanguage(sim.Model):
 
     def build(self, request: sim.Request) -> sim.Build:
         circuit, language = request.circuit, request.sections.get("language", Language())
-        the_box(circuit, TrialHOBS)
-        speller, made = the_box(circuit, Speller), Strings(language, [])
-        pace, scripts, symbols = circuit.boxes[speller].settings.pace, [], 0
+        the_box(circuit, Examiner)
+        speller, presenter, spelling = the_box(circuit, Presenter)
+        network, acceptor, _ = the_box(circuit, Acceptor)
+        made, scripts, symbols = Strings(language, []), [], 0
+        lasts = partial(presenter.length, spelling)
         for name, (key, phase) in request.phases.items():
             if isinstance(phase, ExtractPhase):
                 scripts.append([Turn(lesson=Lesson("extract"))])
@@ -94,9 +97,9 @@ class RegularLanguage(sim.Model):
             if (symbols := symbols + phase.strings * phase.length) > MOST_SYMBOLS:
                 problem = f"the limit is {MOST_SYMBOLS:,} symbols in a run. Ask for fewer strings."
                 raise sim.InputError(problem, f"{key}.strings")
-            scripts.append(_turns(made, phase, pace, sim.stream(request.seed, f"phase.{name}")))
-        given: dict[str, dict[str, Any]] = {speller: {"strings": Shelf.of(made.strings)}}
-        given[the_box(circuit, RecurrentNetwork)] = {"alphabet": language.symbols}
+            scripts.append(_turns(made, phase, lasts, sim.stream(request.seed, f"phase.{name}")))
+        given = {speller: presenter.initial_state(made.strings)}
+        given[network] = acceptor.initial_state(language.symbols)
         return sim.Build(scripts, made, given, sections={"language": language.table()})
 
     def summarise(self, context: Strings, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
@@ -133,7 +136,9 @@ class RegularLanguage(sim.Model):
         return language_figures.makers(run)
 
 
-def _turns(made: Strings, phase: Any, pace: int, random: np.random.Generator) -> list[Turn]:
+def _turns(
+    made: Strings, phase: Any, lasts: Callable[[Ints], int], random: np.random.Generator
+) -> list[Turn]:
     strings, accepted = made.language.examples(phase.strings, phase.length, random)
     turns = []
     for row, (string, flags) in enumerate(zip(strings, accepted, strict=True)):
@@ -142,7 +147,7 @@ def _turns(made: Strings, phase: Any, pace: int, random: np.random.Generator) ->
             lesson = Lesson("remember", "".join(str(int(flag)) for flag in flags))
         elif len(ends := np.flatnonzero(flags == row % 2)):
             string = string[: ends[-1]]
-        turns.append(Turn(len(made.strings), (len(string) + 1) * pace, lesson))
+        turns.append(Turn(len(made.strings), lasts(string), lesson))
         made.strings.append(string)
     return [*turns, Turn(lesson=Lesson("derive"))] if isinstance(phase, TrainPhase) else turns
 

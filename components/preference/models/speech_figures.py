@@ -8,8 +8,7 @@ import numpy as np
 
 import sim
 
-from ..boxes.matcher import Matcher
-from ..boxes.pulsed import PulsedLayer
+from ..boxes.roles import Classifier, ClusteredLayer
 from ..networks.neurons import Spikes
 from ..speech.cochlea import CHANNELS
 from ..speech.layer import CLUSTER
@@ -28,14 +27,15 @@ def makers(run: sim.Run, corpus: Corpus) -> dict[str, Callable[[], sim.Figure | 
 
 def _last_word(run: sim.Run, corpus: Corpus) -> tuple[Spikes, int, str]:
     """The spikes that the run's last word gave, for how long they were followed, and its name."""
-    layer = run.states()[the_box(run.plan().resolved.circuit, PulsedLayer)]
-    if layer["current"] is None:
-        return Spikes(layer["times"], layer["cells"]), 0, ""
-    passed = round(run.summary["simulated_seconds"] * sim.SECOND) - layer["began"]
-    length = min(passed, _SHOWN, int(layer["times"].max(initial=0)) + _BIN)
-    fired, word = layer["times"] < length, layer["current"]
+    box, layer, _ = the_box(run.plan().resolved.circuit, ClusteredLayer)
+    word, began, spikes = layer.response_in(run.states()[box])
+    if word is None:
+        return spikes, 0, ""
+    passed = round(run.summary["simulated_seconds"] * sim.SECOND) - began
+    length = min(passed, _SHOWN, int(spikes.times.max(initial=0)) + _BIN)
+    fired = spikes.times < length
     name = f'the last word, "{corpus.words[word.stimulus]}" ({word.duration // sim.MS} ms)'
-    return Spikes(layer["times"][fired], layer["cells"][fired]), length, name
+    return Spikes(spikes.times[fired], spikes.cells[fired]), length, name
 
 
 def _rates(spikes: Spikes, length: int, width: int) -> tuple[sim.Floats, sim.Floats]:
@@ -75,7 +75,8 @@ def oscillation(spikes: Spikes, length: int, word: str) -> sim.Figure | None:
 
 
 def references(run: sim.Run) -> sim.Figure | None:
-    table = run.states()[the_box(run.plan().resolved.circuit, Matcher)]["references"]
+    box, classifier, _ = the_box(run.plan().resolved.circuit, Classifier)
+    table = classifier.references_in(run.states()[box])
     channels = list(range(1, CHANNELS + 1))
     columns = sim.stack(
         {"word": word, "channel": channels, "reference": [MARKS[value] for value in reference]}

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import sim
 
+Role = TypeVar("Role", bound=sim.Box)
 Table = dict[str, Sequence[Any]]
 PREDICTIONS = ("phase", "row", "label", "predicted", "score", "time", "latency")
 
@@ -58,13 +59,14 @@ def unanswered(phases: Sequence[sim.PhaseOutcome]) -> list[str]:
     ]
 
 
-def the_box(circuit: sim.Circuit, kind: type[sim.Box]) -> str:
-    """The name of the one box of a type."""
-    names = [name for name, box in circuit.boxes.items() if issubclass(box.cls, kind)]
-    if len(names) != 1:
-        problem = f"this model needs one {kind.__name__}, and the wiring has {len(names)}."
-        raise sim.InputError(f"{problem} Add or remove one.", "boxes")
-    return names[0]
+def the_box(circuit: sim.Circuit, role: type[Role]) -> tuple[str, type[Role], Any]:
+    """The name, class and settings of the one box that has a role."""
+    boxes = circuit.boxes.items()
+    found = [(name, box.cls, box.settings) for name, box in boxes if issubclass(box.cls, role)]
+    if len(found) != 1:
+        problem = f"this model needs one box derived from {role.__module__}.{role.__name__}"
+        raise sim.InputError(f"{problem}, and the wiring has {len(found)}.", "boxes")
+    return found[0]
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Table:
