@@ -28,7 +28,9 @@ def default(field):
     value = field.get_default(call_default_factory=True)
     if value is None or value in ("", [], {}) or isinstance(value, Settings):
         return ""
-    written = TypeAdapter(field.rebuild_annotation()).dump_python(value, mode="json")
+    adapter = TypeAdapter(field.rebuild_annotation())
+    value = adapter.validate_python(value) if field.validate_default else value
+    written = adapter.dump_python(value, mode="json")
     return f"`{json.dumps(written, ensure_ascii=False)}`"
 
 

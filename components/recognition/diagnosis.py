@@ -67,9 +67,9 @@ def of_agreement(found: Assessment, metrics: Metrics) -> str:
         if count := int((left & explained).sum()):
             causes.append(f"{count:,} {cause}.")
         left = left & ~explained
-    share = np.floor(metrics["agreement"] * 1000) / 1000
-    lead = f"In {found.phase.name}, only {share:.1%} of the decisions are the exact SVM's."
-    return f"{lead} Of the {int((made != exact).sum()):,} that differ, {' '.join(causes)}"
+    differ = int((made != exact).sum())
+    lead = f"In {found.phase.name}, agreement with the exact SVM is only {metrics['agreement']:.1%}"
+    return f"{lead}: {differ:,} of {len(made):,} decisions differ. Of those, {' '.join(causes)}"
 
 
 def of_run(
@@ -101,7 +101,7 @@ def _of_sums(found: Assessment, metrics: Metrics) -> str:
     support = round(np.mean([np.count_nonzero(found.recognisers[p].alpha) for p in found.asked]))
     for name, memory in boxes_of(circuit, Memory).items():
         if not memory.is_exact(circuit.boxes[name].settings, samples, support):
-            drawn = f"a decision sampled {samples:.3g} showings of {support:,} support vectors"
+            drawn = f"each was a sample of {samples:,.0f} showings from {support:,} support vectors"
             return drawn + _advice(circuit, "awake", ". Under [model], try ")
     causes = [*_unequal_kernels(found, circuit), *_hindrances([found.phase])]
     return "; ".join(causes[:3]) or "the cause is unknown"
@@ -154,11 +154,17 @@ def _unequal_kernels(found: Assessment, circuit: sim.Circuit) -> Iterator[str]:
         for other, theirs in distinct.items():
             if not np.allclose(gram, theirs, rtol=1e-9, atol=0, equal_nan=True):
                 one, two = kernels_of(circuit)[other].parameters(), kernel.parameters()
-                keys = [f"{k} {one[k]} and {two[k]}" for k in one if one[k] != two[k]]
+                keys = [
+                    f"{k} {_brief(one[k])} and {_brief(two[k])}" for k in one if one[k] != two[k]
+                ]
                 how = f" ({', '.join(keys)})" if keys else ""
                 yield f"the kernels of {other} and {name} are unequal{how}"
                 return
         distinct = distinct or {name: gram}
+
+
+def _brief(value: object) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 
 def _collapsed(found: Assessment, problem: Problem) -> bool:
