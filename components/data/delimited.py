@@ -16,7 +16,7 @@ from components.data.table import Origin, Table, count
 _RUNAWAY = "\0"  # stands for a cell that never ends
 HEAD = 200
 _SIGNED = re.compile(rb"(?m)^[ \t]*([#%@]|//).*")  # a line that may be a comment
-_REMARKED = re.compile(r".+?(?= +#(?!\d))")  # a last cell, before a comment
+_REMARKED = re.compile(r"[-+.\d]+(?= +#)|.+?(?= # +\D)")  # a last cell, before a comment
 
 
 def read_delimited(text: bytes, origin: Origin) -> Table:
@@ -26,14 +26,15 @@ def read_delimited(text: bytes, origin: Origin) -> Table:
     bare = bare if bare.count(b"\n") > 2 and not origin.legacy else text
     heads = {sign: _head(bare, sign) for sign in "\t;|, "}
     delimiter = max(heads, key=lambda sign: _regularity(heads[sign], sign))
-    if origin.legacy:
+    if origin.legacy or not re.search(rb"[#%@]|//", text):
         return read_grid(text, delimiter, origin)
-    rows = text.split(b"\n") if re.search(rb"[#%@]|//", text) else [text]
-    remarks, quotes = [], 0
+    width, _ = usual_width(heads[delimiter])
+    columns = list(zip(*[row for row in heads[delimiter] if len(row) == width], strict=True))
+    rows, remarks, quotes = text.split(b"\n"), [], 0
     for at, row in enumerate(rows):
         if _SIGNED.match(row) and quotes % 2 == 0:
             rows[at] = re.sub(rb"^\s*[%@/]+(?= |$)", b"#", row)
-            remark = is_remark(next(_rows(rows[at], delimiter), ["#"]), heads[delimiter], delimiter)
+            remark = is_remark(next(_rows(rows[at], delimiter), ["#"]), columns, delimiter)
             if remark is None:
                 problem = f"row {at + 1} could be a comment, or a header that names an id."
                 raise origin.error(f"{problem} Remove the row, or its comment sign.")
@@ -164,7 +165,7 @@ def _evened(body: bytes, delimiter: str, layout: Layout, origin: Origin) -> Iter
     for line, row in enumerate(_rows(body, delimiter), layout.start + 1):
         rest = delimiter.join(row[width - 1 :])
         if not origin.legacy and (last := _REMARKED.match(rest)) and delimiter not in last[0]:
-            row[width - 1 :] = [last[0]]
+            row[width - 1 :] = [last[0].strip()]
         if is_comment(row) or (row == header and not origin.legacy):
             layout.skipped.append(line)
             row = []

@@ -27,14 +27,14 @@ def is_comment(row: Row) -> bool:
     return bool(row) and row[0].startswith("#") and (len(row) == 1 or row[0][1:2] in "# ")
 
 
-def is_remark(row: Row, rows: list[Row], delimiter: str) -> bool | None:
+def is_remark(row: Row, columns: list[tuple[str, ...]], delimiter: str) -> bool | None:
     """Whether a line with a comment sign is neither a row nor the header. None if it may be either.
 
     As a header it must have a short name for each column, and its ids must look like ids.
     """
-    width, _ = usual_width(rows)
-    columns = list(zip(*[each for each in rows if len(each) == width][1:], strict=True))
-    if len(columns) < 2 or re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", row[0]):  # a sheet's error cell
+    if (width := len(columns)) < 2 or re.fullmatch(
+        r"#(N/A|[A-Z/0]+[!?])", row[0]
+    ):  # a sheet's error cell
         return False
     if any(map(is_number, row)) and not is_comment(row):
         return is_number(columns[0][-1]) or (len(row) != width and not row[0][1:2].isdigit())
@@ -42,14 +42,16 @@ def is_remark(row: Row, rows: list[Row], delimiter: str) -> bool | None:
     if len(names) != width or any(map(_PROSE.match, names)):
         return True
     for name, column in zip(names, columns, strict=True):
+        if not is_id_name(name.lstrip("#%@/") or "#"):
+            continue
         values = [number(cell) for cell in column if is_number(cell)]
         if name == "#" and delimiter == " ":
             return any(high - low != 1 or low % 1 for low, high in pairwise(values))
-        if name != "#" and is_id_name(name.lstrip("#%@/")):
+        if name != "#":
             if 2 * sum(value % 1 > 0 for value in values) > len(values):
                 return True
             if values != sorted(values) and len(set(values)) < 0.9 * len(values):
-                return None
+                return None if is_number(column[0]) else True  # a header stands below it
     return False
 
 
@@ -94,11 +96,8 @@ def find_layout(head: list[Row], origin: Origin) -> Layout:
         start = header_at + 1
 
     notes = []
-    if (
-        any(map(is_number, header))
-        or (header and is_comment(head[header_at]))
-        or (header and not any(column.numeric for column in columns))
-    ):
+    doubtful = not any(column.numeric for column in columns) or any(map(is_number, header))
+    if header and (doubtful or is_comment(head[header_at])):
         notes.append(f"Row {header_at + 1} is read as the header.")
     if len(header) == width - 1 and any(row[-1] for row in full) and _are_row_names(full):
         header = ["", *header]  # R's write.table gives the row names no heading
@@ -154,6 +153,8 @@ def _is_heading(row: Row, columns: list[_Sample]) -> bool | None:
     alone = sum(column.is_alone(cell) for column, cell in pairs)
     if not numbers:
         return alone == len(pairs) > 1
+    if not (alone or words or numbers[0] in (0, 1)):
+        return False
     foreign = sum(column.is_foreign(cell) for column, cell in pairs)
     misfits = sum(column.numeric for column, _ in words)
     if misfits >= len(numbers) and (alone or misfits > len(numbers)):  # units, such as "mm,1,text"

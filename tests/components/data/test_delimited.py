@@ -146,6 +146,10 @@ def test_rows_that_are_skipped_are_named(read):
     assert notes[0].endswith("row 1, 7, 8.")
 
 
+def test_a_hash_in_a_label_is_no_comment(read):
+    assert read("1.5,rig #a\n2.5,rig #b\n").classes == ("rig #b", "rig #a")
+
+
 def test_a_hash_in_an_id_is_no_comment(read):
     assert len(read("id,a,kind\n#1,.5,x\n#b,.7,y\n#3,.1,x\n").x) == 3
 

@@ -114,3 +114,10 @@ def test_most_of_the_rounding_of_a_quiet_8_bit_sound_is_taken_away(tmp_path, rat
         for sound, subtype in ((quiet, "FLOAT"), (rounded, "FLOAT"), (rounded, "PCM_U8"))
     )
     assert np.var(cleaned - exact) < np.var(coarse - exact) / 2
+
+
+def test_a_scenario_names_its_recordings_of_noise(tmp_path):
+    write(tmp_path / "yes_1.wav")
+    write(tmp_path / "no_1.wav", np.random.default_rng(0).normal(0, 0.1, 22050), 44100)
+    with pytest.raises(sim.InputError, match=r'only noise in "[^"]*no_1\.wav"\.'):
+        sim.load({"wiring": "auditory", "data": {"train": str(tmp_path)}}).plan()
