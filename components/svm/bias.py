@@ -2,21 +2,43 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 import sim
 
 REMEMBERED = 1000
+_RECENT = 8
+"""A pattern is recent for this many dreams for each such pattern, or for `REMEMBERED`."""
+_CLEARLY = 2.0
+"""The standard errors by which another threshold must beat the middle of the margin."""
 
 
-def _edges(positive: sim.Floats, negative: sim.Floats) -> tuple[float, float]:
+def _edges(positive: sim.Floats, negative: sim.Floats, part: int = 10) -> tuple[float, float]:
     """Outliers lie only inside the margin, so the regular support vectors are its outer edges."""
-    return _top_decile(positive), -_top_decile(-negative)
+    return _top(positive, part), -_top(-negative, part)
 
 
-def _top_decile(values: sim.Floats) -> float:
-    return float(np.sort(values)[-1 - len(values) // 10])
+def _top(values: sim.Floats, part: int) -> float:
+    return float(np.sort(values)[-1 - len(values) // part])
+
+
+def _checked(threshold: float, h: sim.Floats, y: sim.Floats) -> float:
+    """The threshold, or one that puts clearly fewer of these patterns on the wrong side.
+
+    If a rare class overlaps a common one, no feasible ν leaves a margin. The middle of what is
+    left then halves the common class, and it is better to answer "common" more often.
+    """
+    order = h.argsort(kind="stable")
+    h, errors = h[order], np.append(0, y[order].cumsum())
+    place = h.searchsorted(threshold)
+    gains, passed = errors[place] - errors, np.abs(np.arange(len(errors)) - place)
+    best = np.lexsort((passed, -gains))[0]
+    if gains[best] <= _CLEARLY * np.sqrt(passed[best]):
+        return threshold
+    bounds = np.concatenate(([2 * h[0] - h[-1]], h, [2 * h[-1] - h[0]]))
+    return float(bounds[best : best + 2].mean())
 
 
 def _clusters(positive: sim.Floats, negative: sim.Floats) -> tuple[float, float]:
@@ -37,6 +59,7 @@ def _mean(positive: sim.Floats, negative: sim.Floats) -> tuple[float, float]:
 
 
 RULES: dict[str, Callable[[sim.Floats, sim.Floats], tuple[float, float]]] = {
+    "checked": partial(_edges, part=30),
     "edges": _edges,
     "clusters": _clusters,
     "mean": _mean,
@@ -54,11 +77,26 @@ class Dreams:
     h: sim.Floats = field(default_factory=lambda: np.zeros(REMEMBERED))
     valence: sim.Floats = field(default_factory=lambda: np.zeros(REMEMBERED))
     count: int = 0
+    ids: sim.Floats = field(default_factory=lambda: np.full(REMEMBERED, -1.0))
+    """The pattern of each, or -1 if that is not known."""
+    earlier: sim.Floats = field(default_factory=lambda: np.zeros((4, 0)))
+    """What `latest` gave when the thousand were last full."""
 
-    def add(self, h: float, valence: int) -> None:
+    def add(self, h: float, valence: int, pattern: int = -1) -> None:
         place = self.count % REMEMBERED
-        self.h[place], self.valence[place] = h, valence
+        self.h[place], self.valence[place], self.ids[place] = h, valence, pattern
         self.count += 1
+        if place == REMEMBERED - 1:
+            self.earlier = self.latest()
+
+    def latest(self) -> sim.Floats:
+        """The id, h, valence and number of the last dream of each recent pattern, as rows."""
+        numbers = self.count - 1 - np.arange(min(self.count, REMEMBERED))
+        new = np.array([self.ids, self.h, self.valence])[:, numbers % REMEMBERED]
+        table = np.hstack([np.vstack([new, numbers]), self.earlier])
+        table = table[:, np.unique(table[0], return_index=True)[1]]
+        oldest = self.count - max(REMEMBERED, _RECENT * table.shape[1])
+        return table[:, (table[0] >= 0) & (table[3] >= oldest)]
 
     def bias_and_margin(self, rule: str) -> tuple[float, float]:
         """b = -(h⁺ + h⁻)/2, and the margin (h⁺ - h⁻)/2."""
@@ -66,4 +104,7 @@ class Dreams:
         if not len(positive) or not len(negative):
             return self.innate, 0.0
         upper, lower = RULES[rule](positive, negative)
-        return -(upper + lower) / 2, (upper - lower) / 2
+        threshold = (upper + lower) / 2
+        if rule == "checked":
+            threshold = _checked(threshold, *self.latest()[1:3])
+        return -threshold, (upper - lower) / 2
