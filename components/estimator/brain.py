@@ -48,9 +48,8 @@ class Brain:
         parameters["gamma"] = tuning.choose_gamma(model["gamma"], task.x)
         if "nu" in model:
             tuning.check_nu(model["nu"], task, biased)
-        else:
-            kernel = tuning.kernel_of(sim.circuit_of(wiring, parameters), parameters)
-            parameters["nu"] = tuning.choose_nu(task, kernel, biased)
+        kernel = tuning.kernel_of(sim.circuit_of(wiring, parameters), parameters)
+        parameters = tuning.complete(parameters, task, kernel, biased)
         circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), parameters, task)
         kept = machine.learnt(machine.initial_states(task, circuit, parameters), circuit)
         return cls(circuit, kept, len(task.classes), np.zeros(0, np.int64), seed)

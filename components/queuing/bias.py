@@ -17,8 +17,8 @@ class Bias(BiasUnit):
     """Adds c·b to c·h(x) (23). It learns b from dreams, and passes no dream on."""
 
     class Settings(sim.Settings):
-        bias: Literal["edges", "clusters", "mean", "none"] = sim.shared(
-            "edges", 'How b is found from dreams. "clusters" and "mean" are the paper\'s rules.'
+        bias: Literal["checked", "edges", "clusters", "mean", "none"] = sim.shared(
+            "checked", 'How b is found from dreams. "clusters" and "mean" are the paper\'s rules.'
         )
 
     learnt = ("dreams",)
@@ -47,7 +47,7 @@ class Bias(BiasUnit):
                 self.dreams[result.pairing] = Dreams()
             dreams = self.dreams[result.pairing]
             if result.percept.dream:
-                dreams.add(entry.value / result.c, result.percept.dream)
+                dreams.add(entry.value / result.c, result.percept.dream, result.percept.stimulus)
                 self._found.clear()
                 continue
             if result.pairing not in self._found:

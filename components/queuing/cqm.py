@@ -6,6 +6,7 @@ from pydantic import Field
 
 import sim
 from components.queuing.replay import ReplaySettings
+from components.svm.capacity import of_pairing
 from components.svm.endurance import queue
 from components.svm.weights import CREDIT, Weights
 from components.world import signals
@@ -47,7 +48,6 @@ class CQM(Memory):
     def prepare(self) -> None:
         super().prepare()
         self._holds, self._halving = self.settings.holds, _HALVING[self.settings.replay]
-        self._rate = self.settings.rate / self.kernel_scale
         self._awake: tuple[Mode, int, sim.Train] | None = None
 
     def react(self) -> None:
@@ -103,8 +103,8 @@ class CQM(Memory):
             return
         if percept.dream == own:
             self.count_dream(weights, percept)
-        rate = self._rate / weights.m / (1 + weights.steps / self._halving)
-        self.learn(mode.pairing, weights, rate)
+        first = of_pairing(self.settings.rate, mode.pairing) / self.kernel_scale / weights.m
+        self.learn(mode.pairing, weights, first / (1 + weights.steps / self._halving))
 
 
 @sim.compiled

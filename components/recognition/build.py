@@ -10,7 +10,7 @@ from components.recognition.judge import holdings, stores
 from components.recognition.scripts import write_script
 from components.recognition.sources import Sources
 from components.recognition.task import Task
-from components.svm.capacity import nu_of
+from components.svm.capacity import of_pairing
 from components.world.roles import BiasUnit, Part, boxes_of
 
 MOST_PATTERNS = 100_000
@@ -34,9 +34,11 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         raise sim.InputError(f"{problem} Train on a sample, with data.rows.", "data.train")
     biased = machine.is_biased(request.circuit)
     parameters = _parameters(request, sources, biased)
-    for key, nu in request.changes.items():
-        if key.endswith(".model.nu") and _is_nu(nu):
-            tuning.check_nu(nu, task, biased, key)
+    for key, value in request.changes.items():
+        if key.endswith(".model.rate"):
+            tuning.check_length(value, task, key)
+        elif key.endswith(".model.nu") and _is_nu(value):
+            tuning.check_nu(value, task, biased, key)
     scripts = [
         write_script(phase, key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
@@ -44,7 +46,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
     circuit = machine.grow(request.wiring, request.resolve, parameters, task)
     given = machine.initial_states(task, circuit, parameters)
     if sources.typed is not None:
-        nu = nu_of(parameters["nu"], (0, 1))
+        nu = of_pairing(parameters["nu"], (0, 1))
         request.sections["memory"].implant(sources.typed, task, nu, circuit, given)
     elif sources.parent:
         given = sources.parent.inherit_states(circuit, parameters, given)
@@ -62,10 +64,8 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
         parameters["nu"] = nu
     elif "nu" in asked:
         tuning.check_nu(asked["nu"], task, biased)
-    elif "nu" not in parameters:
-        kernel = tuning.kernel_of(request.resolve(parameters), parameters)
-        parameters["nu"] = tuning.choose_nu(task, kernel, biased)
-    return parameters
+    kernel = tuning.kernel_of(request.resolve(parameters), parameters)
+    return tuning.complete(parameters, task, kernel, biased)
 
 
 def _is_nu(value: Any) -> bool:

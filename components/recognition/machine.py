@@ -35,7 +35,9 @@ def grow(
 ) -> sim.Circuit:
     """Fit a wiring to a task, in place, and resolve it."""
     banks.expand(wiring, resolve(parameters), len(task.classes))
-    for _, written in wiring.nodes(data=True):
+    for name, written in wiring.nodes(data=True):
+        for key in "nu", "rate":
+            tuning.check_length(written.get(key), task, f"boxes.{name}.{key}")
         if "gamma" in written:
             written["gamma"] = tuning.choose_gamma(written["gamma"], task.x[task.train])
     circuit = resolve(parameters)

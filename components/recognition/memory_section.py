@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 import sim
 from components.recognition.machine import States
 from components.recognition.task import Task
-from components.svm.capacity import nu_of
+from components.svm.capacity import of_pairing
 from components.world.hobs import HOBS
 from components.world.memory import Memory
 from components.world.roles import BiasUnit, boxes_of
@@ -83,7 +83,7 @@ class MemorySection(sim.Settings):
         if not 0 < nu <= 1:
             problem = f"the weights add up to {nu:g}. Their sum is ν: keep it over 0 and up to 1."
             raise sim.InputError(problem, "memory.patterns")
-        if asked is not None and not isclose(asked := nu_of(asked, (0, 1)), nu, rel_tol=1e-6):
+        if asked is not None and not isclose(asked := of_pairing(asked, (0, 1)), nu, rel_tol=1e-6):
             problem = f"it is {asked:g}, but the weights in [memory] add up to {nu:g}. Remove it."
             raise sim.InputError(problem, "model.nu")
         return nu

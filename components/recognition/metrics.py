@@ -12,7 +12,7 @@ from components.recognition import judge
 from components.recognition.answers import accuracy, answers, scored
 from components.recognition.build import Context
 from components.recognition.tuning import kernel_of
-from components.svm.capacity import feasible_nu, nu_of
+from components.svm.capacity import feasible_nu, of_pairing
 from components.svm.exact import Problem, Solution
 from components.svm.patterns import Pairing
 
@@ -139,7 +139,7 @@ class Assessment:
             members[pairing] = ids = met[np.isin(task.class_of[met], pairing)]
             y = np.where(task.class_of[ids] == pairing[0], 1.0, -1.0)
             counts = [int((y > 0).sum()), int((y < 0).sum())]
-            nu, m = feasible_nu(nu_of(asked, pairing), counts, 0, biased)
+            nu, m = feasible_nu(of_pairing(asked, pairing), counts, 0, biased)
             problems[pairing] = Problem(task.x[ids], y, nu, m, self.kernel, biased)
         if not (solutions := self.judge.solve_all(problems)):
             return {}

@@ -1,4 +1,4 @@
-"""The settings that the training data decides: ν, γ and the scale of the learning rate."""
+"""The settings that the training data decides: ν, γ and the learning rate."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +9,7 @@ import sim
 from components.recognition.task import Task
 from components.svm import capacity
 from components.svm.kernels import KernelSettings
+from components.svm.patterns import Pairing
 from components.world.roles import KernelUnit, boxes_of
 
 _SAMPLE = 200
@@ -16,39 +17,73 @@ _ROWS_FOR_FLOORS = 3000
 """Shared among the classes, so that the work does not grow with the pairings."""
 _LEAST_COMMON_NU = 0.2
 """If a rare class held every pairing to less, the margins of the others would collapse."""
+_RATES = {"random": 0.08, "queued": 0.2}
+"""With a bias, by replay. Random dreams leave noise in the weights that grows with the rate."""
 
 
-def choose_nu(task: Task, kernel: KernelSettings, biased: bool) -> float | list[float]:
-    """The default ν of each pairing, or one number if they are all the same."""
+def complete(
+    parameters: Mapping[str, Any], task: Task, kernel: KernelSettings, biased: bool
+) -> dict[str, Any]:
+    """`[model]` with a ν and a rate. Each is one number, or a list if the pairings differ."""
+    check_length(parameters.get("rate"), task, "model.rate")
+    chosen, rate = {}, _RATES[parameters.get("replay", "random")]
+    rates = [rate]
+    if "nu" not in parameters:
+        chosen["nu"] = nus = _choose_nu(task, kernel, biased)
+        # These are as low as a margin allows, and a thin margin bears little noise.
+        rates = [rate if nu >= capacity.USUAL_NU else capacity.round_down(rate * nu) for nu in nus]
+    if biased:
+        chosen["rate"] = rates
+    plain = {key: each if len(set(each)) > 1 else each[0] for key, each in chosen.items()}
+    return plain | dict(parameters)
+
+
+def floors(task: Task, kernel: KernelSettings) -> dict[Pairing, float]:
+    """The floor of ν for each pairing that has training rows of both valences."""
     x, labels = task.x[task.train], task.class_of[task.train]
     kernel = kernel.model_copy(update={"gamma": choose_gamma(kernel.gamma, x)})
     kernel_scale(kernel, x)  # It refuses values that overflow.
     sample = min(capacity.SAMPLE, max(100, _ROWS_FOR_FLOORS // len(task.classes)))
-    each = []
-    for pairing in task.pairings:
-        members = np.isin(labels, pairing)
-        y = np.where(labels[members] == pairing[0], 1.0, -1.0)
-        each.append(capacity.default_nu(kernel, x[members], y, biased, sample))
-    low, high, usual = min(each), max(each), capacity.USUAL_NU
-    reasons = ["overlap too much"] * (high > usual) + ["are too uneven"] * (low < usual)
-    if reasons:
+    found = {}
+    for pairing, counts in task.counts().items():
+        if all(counts):
+            members = np.isin(labels, pairing)
+            y = np.where(labels[members] == pairing[0], 1.0, -1.0)
+            found[pairing] = capacity.nu_floor(kernel, x[members], y, sample)
+    return found
+
+
+def _ceilings(task: Task, biased: bool) -> dict[Pairing, float]:
+    return {
+        pairing: capacity.largest_nu(counts, sum(counts), biased) if all(counts) else 1.0
+        for pairing, counts in task.counts().items()
+    }
+
+
+def _choose_nu(task: Task, kernel: KernelSettings, biased: bool) -> list[float]:
+    least, largest, usual = floors(task, kernel), _ceilings(task, biased), capacity.USUAL_NU
+    even = min(largest.values()) > usual
+    each = [capacity.default_nu(least.get(p, 0.0), largest[p], even) for p in task.pairings]
+    low, high = min(each), max(each)
+    if {low, high} != {usual}:
         span = f"{low:g}: the" if low == high else f"{low:g} to {high:g}, by pairing: some"
-        task.notes.append(f"ν is {span} classes {' or '.join(reasons)} for {usual}.")
-    return low if low == high else each
+        reason = "overlap too much" if even else "are too uneven"
+        task.notes.append(f"ν is {span} classes {reason} for {usual}.")
+    return each
+
+
+def check_length(setting: object, task: Task, key: str) -> None:
+    if isinstance(setting, list) and len(setting) != (needed := len(task.pairings)):
+        problem = f"it lists {len(setting)} values, and {len(task.classes)} classes need {needed}."
+        raise sim.InputError(f"{problem} Give one number, or one for each pairing.", key)
 
 
 def check_nu(nu: float | list[float], task: Task, biased: bool, key: str = "model.nu") -> None:
     """Refuse a given ν that the classes cannot carry."""
-    counts = task.counts()
-    if isinstance(nu, list) and len(nu) != len(counts):
-        problem = f"it lists {len(nu)} values, and {len(task.classes)} classes need {len(counts)}."
-        raise sim.InputError(f"{problem} Give one number, or one for each pairing.", key)
-    largest = {
-        pairing: capacity.largest_nu(pair, sum(pair), biased) if all(pair) else 1.0
-        for pairing, pair in counts.items()
-    }
-    worst = max(counts, key=lambda pairing: capacity.nu_of(nu, pairing) - largest[pairing])
-    asked, bound = capacity.nu_of(nu, worst), largest[worst]
+    check_length(nu, task, key)
+    counts, largest = task.counts(), _ceilings(task, biased)
+    worst = max(counts, key=lambda pairing: capacity.of_pairing(nu, pairing) - largest[pairing])
+    asked, bound = capacity.of_pairing(nu, worst), largest[worst]
     if asked <= bound + 1e-12:
         return
     if len(task.classes) > 2 and bound < _LEAST_COMMON_NU:

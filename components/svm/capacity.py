@@ -13,8 +13,8 @@ LEAST_NU = 1e-6
 USUAL_NU = 0.5
 SAMPLE = 500
 """The rows of each valence that a floor is estimated from."""
-_CLEARANCE = 0.06
-"""Just above its floor a margin is too thin for one night."""
+_LOWEST, _CLEARANCE, _HIGHEST = 0.1, 0.06, 0.97
+"""Shares of the largest ν. Just above its floor, a margin is too thin for one night."""
 _HEADROOM = 0.95
 """When examples have been met and not stored, some stored ones must be free to vanish."""
 
@@ -35,8 +35,8 @@ def feasible_nu(nu: float, counts: Sequence[int], met: int, biased: bool) -> tup
 def nu_floor(kernel: KernelSettings, x: sim.Floats, y: sim.Floats, sample: int = SAMPLE) -> float:
     """The ν above which the machine of equal weights already has a margin. No solver is needed.
 
-    That machine gives each row h = mean K with the other positive rows - mean K with the other
-    negative rows. Pair the k positive rows of lowest h with the k negative rows of highest. Once
+    That machine gives each row h = mean K with the positive rows - mean K with the negative
+    rows. Pair the k positive rows of lowest h with the k negative rows of highest. Once
     their differences add up to more than zero, ν = 2k/m cannot cancel out. The optimum's own floor
     is lower, so a smaller ν may still do.
     """
@@ -44,8 +44,8 @@ def nu_floor(kernel: KernelSettings, x: sim.Floats, y: sim.Floats, sample: int =
     positive, negative = (spaced(side, sample) for side in sides)
     across = kernel.gram(positive, negative)
     leads = (
-        _mean_with_others(kernel.gram(positive, positive)) - across.mean(axis=1),
-        _mean_with_others(kernel.gram(negative, negative)) - across.mean(axis=0),
+        kernel.gram(positive, positive).mean(axis=1) - across.mean(axis=1),
+        kernel.gram(negative, negative).mean(axis=1) - across.mean(axis=0),
     )
     k = np.arange(1, min(map(len, sides)) + 1)
     sums = sum(
@@ -55,30 +55,18 @@ def nu_floor(kernel: KernelSettings, x: sim.Floats, y: sim.Floats, sample: int =
     return 2 * min(int(np.count_nonzero(sums <= 0)) + 1, len(k)) / len(y)
 
 
-def _mean_with_others(gram: sim.Floats) -> sim.Floats:
-    if len(gram) == 1:
-        return gram[0]  # type: ignore[no-any-return]
-    return (gram.sum(axis=1) - gram.diagonal()) / (len(gram) - 1)  # type: ignore[no-any-return]
+def default_nu(least: float, largest: float, usual: bool) -> float:
+    """A little above the floor `least` and, if the `usual` ν can be had, not below that."""
+    nu = max(USUAL_NU if usual else _LOWEST * largest, least + _CLEARANCE * largest)
+    return round_down(min(nu, max(_HIGHEST * largest, USUAL_NU * usual)))
 
 
-def default_nu(
-    kernel: KernelSettings, x: sim.Floats, y: sim.Floats, biased: bool, sample: int = SAMPLE
-) -> float:
-    """The usual ν, raised where the valences overlap and lowered where one is rare."""
-    counts = int((y > 0).sum()), int((y < 0).sum())
-    if not all(counts):
-        return USUAL_NU
-    largest, least = largest_nu(counts, len(y), biased), nu_floor(kernel, x, y, sample)
-    ceiling = largest * (0.9 if least >= largest or largest <= USUAL_NU else 0.97)
-    return round_down(min(max(USUAL_NU, least + _CLEARANCE), ceiling))
-
-
-def nu_of(nu: float | Sequence[float], pairing: Pairing) -> float:
-    """A list has one ν for each pairing, in the order (0, 1), (0, 2), ..., (1, 2), ..."""
-    if not isinstance(nu, Sequence):
-        return nu
-    classes, (first, second) = isqrt(2 * len(nu)) + 1, pairing
-    return nu[first * (2 * classes - first - 1) // 2 + second - first - 1]
+def of_pairing(setting: float | Sequence[float], pairing: Pairing) -> float:
+    """A list has one value for each pairing, in the order (0, 1), (0, 2), ..., (1, 2), ..."""
+    if isinstance(setting, int | float):
+        return setting
+    classes, (first, second) = isqrt(2 * len(setting)) + 1, pairing
+    return setting[first * (2 * classes - first - 1) // 2 + second - first - 1]
 
 
 def spaced(rows: sim.Floats, most: int) -> sim.Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 import sim
+from components.svm.capacity import of_pairing
 from components.svm.patterns import Pairing
 from components.svm.weights import ALPHA, CREDIT, Weights
 from components.thalamus.tour import Tour
@@ -148,8 +149,8 @@ class OM(Memory):
                     self.met_own_dream += own * visited
         if self.credited > before:
             visits_each = weights.steps * _VISITS / len(patterns)
-            rate = self.settings.rate / weights.m / self.kernel_scale / (1 + visits_each / _HALVING)
-            self.learn(pairing, weights, rate)
+            first = of_pairing(self.settings.rate, pairing) / weights.m / self.kernel_scale
+            self.learn(pairing, weights, first / (1 + visits_each / _HALVING))
 
 
 @sim.compiled

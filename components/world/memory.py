@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.svm.capacity import LEAST_NU, USUAL_NU, feasible_nu, nu_of
+from components.svm.capacity import LEAST_NU, USUAL_NU, feasible_nu, of_pairing
 from components.svm.patterns import Pairing
 from components.svm.rules import RuleName
 from components.svm.store import Store
@@ -17,6 +17,7 @@ from components.world.roles import Part, World
 from components.world.signals import Forget, Imprint, Percept, Pushes, Settle
 
 _Nu = Annotated[float, Field(ge=LEAST_NU, le=1)]
+_Rate = Annotated[float, Field(ge=0, le=1000)]
 
 
 class Memory(Part):
@@ -31,7 +32,11 @@ class Memory(Part):
             "ν, the sum of the weights, or a list with one for each pairing. Unless it is given, "
             "it is raised for classes that overlap and lowered for uneven ones.",
         )
-        rate: float = sim.shared(0.2, "The first learning rate, times m·K(x, x).", ge=0, le=1000)
+        rate: _Rate | Annotated[list[_Rate], Field(min_length=1)] = sim.shared(
+            0.2,
+            "The first learning rate, times m·K(x, x), or a list like `nu`. Unless it is given, "
+            "it is lowered for a CQM's random dreams and for uneven classes.",
+        )
         rule: RuleName = sim.shared(
             "repaired",
             'The learning rule: "repaired", "printed", or the class name of a plugin\'s.',
@@ -163,7 +168,7 @@ class Memory(Part):
         self.store.file()
         for pairing in filter(self.store.weights.__contains__, order.pairings):
             weights = self.store.weights[pairing]
-            nu = weights.nu or nu_of(self.settings.nu, pairing)
+            nu = weights.nu or of_pairing(self.settings.nu, pairing)
             alpha = weights.alpha * (1 - order.intensity)
             alpha[self.store.patterns.slot(held.key)] += self._share(nu) - alpha.sum()
             weights.assign(alpha, nu, weights.m)
@@ -177,7 +182,9 @@ class Memory(Part):
             int((classes == label).sum()) if label in self.classes else told
             for label, told in zip(order.pairing, order.counts, strict=True)
         ]
-        nu, m = feasible_nu(nu_of(self.settings.nu, order.pairing), counts, order.met, self.biased)
+        nu, m = feasible_nu(
+            of_pairing(self.settings.nu, order.pairing), counts, order.met, self.biased
+        )
         before = weights.alpha.copy()
         if order.equal:
             weights.assign(self._equal_weights(order, nu, m), nu, m)

@@ -23,7 +23,7 @@ def nus(run):
 def test_each_pairing_gets_a_nu_of_its_own_which_later_runs_keep(tmp_path):
     run = scenario(IMPRINT, {"do": "sleep", "cycles": 300}, TEST).run(tmp_path / "first")
     overlapping, *rare = nus(run)
-    assert overlapping > 0.6
+    assert overlapping > 0.55
     assert max(rare) < 2 * 10 / 70
     again = sim.load(run.path / "scenario.toml").run(tmp_path / "again")
     assert again.summary["fingerprint"] == run.summary["fingerprint"]

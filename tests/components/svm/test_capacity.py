@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import brentq
 from scipy.stats import norm
 
-from components.svm.capacity import default_nu, feasible_nu, nu_floor, nu_of
+from components.svm.capacity import default_nu, feasible_nu, nu_floor, of_pairing
 from components.svm.kernels import KernelSettings
 
 LINEAR = KernelSettings(kernel="linear", gamma=1.0)
@@ -39,14 +39,13 @@ def test_the_floor_is_where_the_means_of_the_inner_tails_meet(distance):
     assert nu_floor(LINEAR, *bells(distance, 2000, 2000)) == pytest.approx(share, abs=0.01)
 
 
-def test_the_default_rises_with_overlap_and_falls_with_a_rare_class():
-    assert default_nu(LINEAR, *bells(4, 100, 100), biased=True) == 0.5
-    assert 0.7 < default_nu(LINEAR, *bells(1, 100, 100), biased=True) < 0.9
-    assert 0.1 < default_nu(LINEAR, *bells(1, 20, 180), biased=True) < 0.2
+def test_the_default_clears_the_floor_and_stays_under_the_ceiling():
+    assert [default_nu(least, 1, usual=True) for least in (0.1, 0.6, 1)] == [0.5, 0.66, 0.97]
+    assert [default_nu(least, 0.2, usual=False) for least in (0, 0.1, 0.2)] == [0.02, 0.11, 0.19]
 
 
 @pytest.mark.parametrize("classes", [2, 3, 4, 10, 50])
 def test_a_list_has_one_nu_for_each_pairing(classes):
     pairings = list(combinations(range(classes), 2))
     places = list(range(len(pairings)))
-    assert [nu_of(places, pairing) for pairing in pairings] == places
+    assert [of_pairing(places, pairing) for pairing in pairings] == places

@@ -74,7 +74,7 @@ def test_any_feedback_leaves_the_bounds_and_the_sum(count, filled, rate, seed):
         assert held.alpha.sum() == pytest.approx(filled / 2, rel=1e-9)
 
 
-@pytest.mark.parametrize("rule", ["edges", "clusters", "mean"])
+@pytest.mark.parametrize("rule", ["checked", "edges", "clusters", "mean"])
 def test_regular_support_vectors_give_the_bias_by_any_rule(rule):
     dreams = Dreams()
     for _ in range(700):
@@ -90,3 +90,29 @@ def test_outliers_mislead_the_mean_but_not_edges_or_clusters():
             dreams.add(h, valence)
     found = {rule: dreams.bias_and_margin(rule)[0] for rule in ("edges", "clusters", "mean")}
     assert found == pytest.approx({"edges": -0.3, "clusters": -0.3, "mean": -0.1625})
+
+
+def dreamt(positive, negative, rounds=3):
+    """Valences alternate, and the patterns of each take turns."""
+    dreams = Dreams()
+    for turn in range(rounds * max(len(positive), len(negative))):
+        for valence, values in (1, positive), (-1, negative):
+            place = turn % len(values)
+            dreams.add(values[place], valence, 2 * place + (valence > 0))
+    return dreams
+
+
+def test_the_checked_rule_finds_the_edge_among_many_outliers():
+    inside = np.linspace(0.1, 0.5, 95)
+    dreams = dreamt([*inside, *[0.5] * 5], [0.1] * 100)
+    assert dreams.bias_and_margin("checked")[1] == pytest.approx(0.2)
+    assert dreams.bias_and_margin("edges")[1] < 0.195
+
+
+@pytest.mark.parametrize("rare", [20, 2000])
+def test_without_a_margin_the_checked_rule_answers_the_common_class(rare):
+    random = np.random.default_rng(0)
+    common = random.normal(size=3 * rare)
+    dreams = dreamt(random.normal(size=rare), common)
+    assert np.mean(common + dreams.bias_and_margin("checked")[0] < 0) > 0.9
+    assert np.mean(common + dreams.bias_and_margin("edges")[0] < 0) < 0.7
