@@ -187,8 +187,8 @@ def _width(solution: Solution | None) -> float:
 
 def _larger_nu(found: Assessment, problem: Problem) -> str:
     counts = [int((problem.y > 0).sum()), int((problem.y < 0).sum())]
-    safe = default_nu(problem.kernel, problem.x, problem.y, problem.biased)
-    safe = min(safe, round_down(largest_nu(counts, problem.m, problem.biased)))
+    largest = largest_nu(counts, problem.m, problem.biased)
+    safe = default_nu(nu_floor(problem.kernel, problem.x, problem.y), largest, largest > 0.5)
     if safe <= problem.nu + 0.02:
         return "Little more ν is feasible for these classes. Try a larger gamma or another kernel."
     if len(found.learning) > 1:

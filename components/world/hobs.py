@@ -29,7 +29,7 @@ class HOBS(sim.Director, Part):
             0, description="How long the senses need before a stimulus can be looked at."
         )
         surprise: Literal["error", "margin"] = sim.shared(
-            "error", "What is imprinted in life: wrong answers, or also those inside the margin."
+            "margin", 'What is imprinted in life: answers inside the margin, or only each "error".'
         )
         forget: bool = sim.shared(False, "Whether trivial examples are dropped after each night.")
         intensity: float = sim.shared(

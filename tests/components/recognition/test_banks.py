@@ -73,7 +73,7 @@ def test_a_decision_takes_one_cycle_for_each_pairing(clouds, classes, pairings, 
 
 LATER = {
     "imprint": [{"do": "imprint", "classes": [1, 2]}, {"do": "sleep", "for": "20s"}],
-    "live": [{"do": "live", "classes": [1, 2], "days": 2, "sleep": "20s", "quiz": 0}],
+    "live": [{"do": "live", "classes": [1, 2], "days": 2, "sleep": "1min", "quiz": 0}],
 }
 
 

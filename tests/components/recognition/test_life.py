@@ -30,7 +30,9 @@ def test_a_life_ends_near_the_batch_svm_with_few_memories(clouds, wiring):
 
 
 def test_the_papers_rule_stores_exactly_what_was_not_answered_rightly(clouds):
-    days = rows_of(run(life(clouds(2, rows=60, spread=0.9), model={}, quiz=5)), "days")
+    days = rows_of(
+        run(life(clouds(2, rows=60, spread=0.9), model={"surprise": "error"}, quiz=5)), "days"
+    )
     assert days.met.tolist() == [15] * 4
     assert days.surprises[0] == 15  # An empty memory gives no answer.
     assert days.surprises.tolist() == pytest.approx(days.met * (1 - days.day_accuracy))
@@ -40,7 +42,7 @@ def test_the_papers_rule_stores_exactly_what_was_not_answered_rightly(clouds):
 
 def test_the_margin_rule_stores_more_and_forgetting_drops_what_has_no_weight(clouds):
     data = clouds(2, rows=60, spread=0.7)
-    rules = {}, {"surprise": "margin"}, THRIFTY
+    rules = {"surprise": "error"}, {"surprise": "margin"}, THRIFTY
     error, margin, thrifty = (rows_of(run(life(data, model=rule)), "weights") for rule in rules)
     assert len(margin) > max(len(error), len(thrifty))
     assert (margin.alpha == 0).any()
