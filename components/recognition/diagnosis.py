@@ -10,7 +10,7 @@ import sim
 from components.recognition import judge
 from components.recognition.metrics import Assessment
 from components.recognition.tuning import kernels_of
-from components.svm.capacity import default_nu, largest_nu, nu_floor, round_down, spaced
+from components.svm.capacity import default_nu, largest_nu, nu_floor, spaced
 from components.svm.exact import MOST_UNBIASED, Problem, Solution
 from components.svm.patterns import Pairing
 from components.world.memory import Memory
