@@ -23,3 +23,14 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """Writes a plugin, and gives the list that `plugins=` takes."""
+
+    def write(text):
+        (tmp_path / "own.py").write_text(text, encoding="utf-8")
+        return [tmp_path / "own.py"]
+
+    return write

@@ -1,7 +1,5 @@
 """A run names what it measured, and advises only what could help."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import laplacian_kernel
@@ -55,9 +53,9 @@ def said(table, **changes):
     return " ".join(run(table, **changes).summary["warnings"])
 
 
-def plugged(table, **changes):
-    Path("own.py").write_text(PLUGIN)
-    return sim.load(table, set=changes, plugins=["own.py"]).run(report=False)
+@pytest.fixture
+def plugged(plugin):
+    return lambda table, **keys: sim.load(table, set=keys, plugins=plugin(PLUGIN)).run(report=False)
 
 
 @pytest.mark.parametrize("replay", ["random", "queued"])
@@ -67,7 +65,7 @@ def test_a_falling_gap_asks_for_more_sleep(replay):
     assert ('replay = "queued"' in text) == (replay == "random")
 
 
-def test_a_gap_that_stands_still_has_no_known_cause():
+def test_a_gap_that_stands_still_has_no_known_cause(plugged):
     text = " ".join(plugged(scenario(phases("20s")), **{"model.rule": "Idle"}).summary["warnings"])
     assert "cause is unknown" in text and "longer" not in text
 
@@ -129,7 +127,7 @@ def test_an_easy_pairing_hides_no_hard_one():
     assert max(gaps) > 10 * min(gaps)
 
 
-def test_a_kernel_of_ones_own_is_judged_by_itself():
+def test_a_kernel_of_ones_own_is_judged_by_itself(plugged):
     types = {f"boxes.Kernel{side}.type": "Laplace" for side in "+-"}
     model = {"gamma": 0.3, "nu": 0.5, "replay": "queued"}
     done = plugged(scenario(phases("2min"), 20, model=model), **types)
@@ -142,13 +140,13 @@ def test_a_kernel_of_ones_own_is_judged_by_itself():
     assert (done.summary["kernel"], done.summary["warnings"]) == ("Laplace", [])
 
 
-def test_the_attributes_of_a_box_without_a_role_mean_nothing():
+def test_the_attributes_of_a_box_without_a_role_mean_nothing(plugged):
     table = scenario(phases("2s"))
     own = plugged(table, **{"boxes.Trap.type": "Hoarder"})
     assert rows_of(own, "predictions").equals(rows_of(run(table), "predictions"))
 
 
-def test_a_sum_without_an_account_is_not_put_down_to_no_memories():
+def test_a_sum_without_an_account_is_not_put_down_to_no_memories(plugged):
     done = plugged({"extends": "three-patterns"}, **{"boxes.Integrator.type": "Peek"})
     text = " ".join(done.trace.why_decision().text)
     assert "Integrator gave no account" in text and "0 memories" not in text

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -37,9 +35,8 @@ MACHINES = pytest.mark.parametrize("wiring", ["cqm", "thalamus"])
 
 
 @pytest.fixture
-def plugins():
-    Path("rules.py").write_text(PLUGIN)
-    return ["rules.py"]
+def plugins(plugin):
+    return plugin(PLUGIN)
 
 
 def sleep(length, rows, wiring, **model):
