@@ -1,14 +1,17 @@
 """The answers that HOBS recorded in a phase, matched with the stimuli that were shown."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 import sim
 from components.recognition.task import Task
+from components.svm.patterns import Pairing
 
 
 @dataclass(frozen=True)
@@ -18,23 +21,32 @@ class Answer:
     stimulus: int
     purpose: str
     day: int
+    trial: int
+    """Counted from 0 in each phase. The stimuli of one scene share it."""
+    name: str
     predicted: int = -1
     score: float | None = None
     time: float | None = None
     latency: float | None = None
     looks: int = 0
+    scores: dict[Pairing, float] = field(default_factory=dict)
 
 
-def answers(phase: sim.PhaseOutcome) -> list[Answer]:
-    decisions = defaultdict(list)
+def answers(phase: sim.PhaseOutcome, pairings: Sequence[Pairing]) -> list[Answer]:
+    votes, decisions = defaultdict[Any, dict[Pairing, float]](dict), defaultdict(list)
+    for row in phase.records["votes"]:
+        votes[row["trial"], row["time"]][row["positive"], row["negative"]] = row["f"]
     for row in phase.records["decisions"]:
         timing = row["time"] / sim.SECOND, row["latency"] / sim.SECOND
-        decisions[row["trial"]].append((row["predicted"], row["score"], *timing, row["looks"]))
-    return [
-        Answer(trial["stimulus"], trial["purpose"], trial["day"], *decision)
-        for trial in phase.records["trials"]
-        for decision in decisions.get(trial["trial"], [()])
-    ]
+        scores = votes[row["trial"], row["time"]] if pairings[1:] else {pairings[0]: row["score"]}
+        decisions[row["trial"]] += [(row["predicted"], row["score"], *timing, row["looks"], scores)]
+    names = [stimulus.name for stimulus in getattr(phase.settings, "stimuli", ())] or [""]
+    found = []
+    for count, row in enumerate(phase.records["trials"]):
+        trial, place = divmod(count, len(names))
+        shown = row["stimulus"], row["purpose"], row["day"], trial, names[place]
+        found += [Answer(*shown, *decision) for decision in decisions.get(row["trial"], [()])]
+    return found
 
 
 def accuracy(
@@ -58,6 +70,41 @@ def scored(task: Task, given: Sequence[Answer]) -> dict[str, float | None]:
     }
 
 
+def d_prime(task: Task, given: Sequence[Answer]) -> float | None:
+    """z(hits) − z(false alarms) of each class against the rest, averaged. No decision is a guess.
+
+    Of N answers, a rate r counts as (rN + 1) / (N + 2). That is the log-linear correction (Hautus
+    1995), shared out by class so that a constant answer gives 0 however uneven the classes are.
+    """
+    true = task.class_of[[answer.stimulus for answer in given]]
+    said, true = np.array([answer.predicted for answer in given])[true >= 0], true[true >= 0]
+    if len(classes := np.unique(true)) < 2:
+        return None
+
+    def z(label: int, among: Any) -> float:
+        rate = np.where(said < 0, 1 / len(classes), said == label)[among].mean()
+        return NormalDist().inv_cdf((rate * len(true) + 1) / (len(true) + 2))
+
+    return _mean([z(label, true == label) - z(label, true != label) for label in classes])
+
+
+def margin(
+    task: Task, given: Sequence[Answer], scales: Mapping[Pairing, tuple[float, float]]
+) -> float | None:
+    """The mean of y·f(x)/‖w‖ over the hardest share ν of decisions, given each pairing's ν and ‖w‖.
+
+    That is what a ν-SVM maximises. The mean over all of them is greatest before any learning.
+    """
+    leads = defaultdict(list)
+    for answer in given:
+        label = task.class_of[answer.stimulus]
+        for pairing, f in answer.scores.items():
+            if label in pairing and pairing in scales:
+                leads[pairing].append((f if label == pairing[0] else -f) / scales[pairing][1])
+    hardest = [sorted(own)[: ceil(scales[p][0] * len(own) - 1e-9)] for p, own in leads.items()]
+    return _mean([np.mean(each) for each in hardest if each])
+
+
 def learning_curve(
     task: Task, phase: sim.PhaseOutcome, given: Sequence[Answer], held: set[tuple[str, int]]
 ) -> dict[str, list[Any]]:
@@ -67,27 +114,33 @@ def learning_curve(
         by_day[answer.day, answer.purpose].append(answer)
     days = range(1, phase.settings.days + 1)
     surprises = np.bincount([row["day"] for row in phase.records["imprints"]], minlength=days.stop)
+    stored, forgotten = _memory_by_day(phase, held)
     return {
         "phase": [phase.name] * len(days),
         "day": list(days),
         "met": [len(by_day[day, "live"]) for day in days],
         "surprises": surprises[1:].tolist(),
-        "stored": _stored_by_day(phase, held),
+        "stored": stored,
         "day_accuracy": [scored(task, by_day[day, "live"])["accuracy"] for day in days],
         "morning_accuracy": [scored(task, by_day[day, "quiz"])["accuracy"] for day in days],
+        "forgotten": forgotten,
     }
 
 
-def _stored_by_day(phase: sim.PhaseOutcome, held: set[tuple[str, int]]) -> list[int]:
-    held, counts = set(held), []
+def _memory_by_day(phase: sim.PhaseOutcome, held: set[tuple[str, int]]) -> list[list[int]]:
+    """How many patterns some box held at the end of each day, and how many the last let go."""
+    held, known, counts = set(held), set[int](), []
     tables = "imprinted", "forgotten", "dawns"
     rows = [(row, table) for table in tables for row in phase.records[table]]
-    for row, table in sorted(rows, key=lambda pair: pair[0]["time"]):
+    for row, table in [*sorted(rows, key=lambda pair: pair[0]["time"]), ({}, "dawns")]:
         if table == "dawns":
-            counts.append(len({pattern for _, pattern in held}))
+            stored = {pattern for _, pattern in held}
+            counts.append((len(stored), len(known - stored)))
+            known = stored
         else:
             (held.add if table == "imprinted" else held.discard)((row["box"], row["stimulus"]))
-    return [*counts[1:], len({pattern for _, pattern in held})]
+            known.add(row["stimulus"])
+    return [list(column) for column in zip(*counts[1:], strict=True)]
 
 
 def predictions(task: Task, phase: str, given: Sequence[Answer]) -> dict[str, list[Any]]:
@@ -100,6 +153,8 @@ def predictions(task: Task, phase: str, given: Sequence[Answer]) -> dict[str, li
         "score": [answer.score for answer in given],
         "time": [answer.time for answer in given],
         "latency": [answer.latency for answer in given],
+        "trial": [answer.trial for answer in given],
+        "stimulus": [answer.name or None for answer in given],
     }
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import sim
 from components.recognition import machine, tuning
 from components.recognition.judge import holdings, stores
-from components.recognition.scripts import write_script
 from components.recognition.sources import Sources
 from components.recognition.task import Task
 from components.svm.capacity import of_pairing
@@ -40,7 +39,7 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         elif key.endswith(".model.nu") and _is_nu(value):
             tuning.check_nu(value, task, biased, key)
     scripts = [
-        write_script(phase, key, task, sim.stream(request.seed, f"phase.{name}"))
+        phase.script(key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
     ]
     circuit = machine.grow(request.wiring, request.resolve, parameters, task)

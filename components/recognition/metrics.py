@@ -1,5 +1,6 @@
 """The numbers that describe a recognition run, and how each is worked out for one phase."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 from statistics import fmean
@@ -9,7 +10,7 @@ import numpy as np
 
 import sim
 from components.recognition import judge
-from components.recognition.answers import accuracy, answers, scored
+from components.recognition.answers import Answer, accuracy, answers, d_prime, margin, scored
 from components.recognition.build import Context
 from components.recognition.tuning import kernel_of
 from components.svm.capacity import feasible_nu, of_pairing
@@ -18,6 +19,8 @@ from components.svm.patterns import Pairing
 
 OF_DECISIONS = {
     "accuracy": "The share of labelled stimuli decided rightly. No decision counts as wrong.",
+    "d_prime": "d′: z(hits) − z(false alarms), averaged over classes. No decision is a guess.",
+    "margin": "The mean y·f(x)/‖w‖ of the hardest share ν of decisions, which sleep should widen.",
     "agreement": "The share of test decisions equal to those of the exact SVM.",
     "exact_accuracy": "The accuracy of the exact SVM on the stored patterns.",
     "batch_accuracy": "After a life: the accuracy of the exact SVM on all the rows met.",
@@ -61,7 +64,7 @@ class Assessment:
         self.biases = judge.biases(self.states, phase.circuit)
         self.recognisers = judge.recognisers(self.stores.values(), self.kernel, context.biased)
         self.learning = {pairing: r for pairing, r in self.recognisers.items() if r.problem.nu}
-        self.answers = answers(phase)
+        self.answers = answers(phase, self.hobs["script"].pairings)
 
     @cached_property
     def solutions(self) -> dict[Pairing, Solution]:
@@ -119,8 +122,10 @@ class Assessment:
 
     def of_decisions(self) -> dict[str, Any]:
         task, given = self.context.task, self.answers
-        metrics = scored(task, given)
-        if self.phase.settings.do != "test" or not given:
+        metrics = self._scored(given)
+        if self.phase.settings.do == "present":
+            return metrics | self._of_stimuli()
+        if not given:
             return metrics
         stimuli, asked = [a.stimulus for a in given], self.hobs["script"].pairings
         if solutions := self.asked:
@@ -130,6 +135,29 @@ class Assessment:
         if self.hobs["lived"]:
             metrics |= self._of_batch(stimuli, asked)
         return metrics
+
+    def _scored(self, given: list[Answer]) -> dict[str, Any]:
+        task = self.context.task
+        finer = {"d_prime": d_prime(task, given), "margin": margin(task, given, self._scales)}
+        return scored(task, given) | finer
+
+    @cached_property
+    def _scales(self) -> dict[Pairing, tuple[float, float]]:
+        """ν and ‖w‖. The work grows with the square of the weights, so there is a limit."""
+        few = {p: r for p, r in self.learning.items() if np.count_nonzero(r.alpha) <= 20_000}
+        squares = {p: (r.problem.nu, self.judge.objective(r)) for p, r in few.items()}
+        return {p: (nu, square**0.5) for p, (nu, square) in squares.items() if square > 0}
+
+    def _of_stimuli(self) -> dict[str, Any]:
+        """A mean over a target and its mask would mimic masking, so the phase gets none."""
+        named = defaultdict(list)
+        for answer in self.answers:
+            named[answer.name].append(answer)
+        each = {name: self._scored(given) for name, given in named.items()}
+        means = {"accuracy": ("accuracy", "d_prime", "margin"), "latency": ("latency",)}
+        mixed = [k for k in means if sum(own[k] is not None for own in each.values()) > 1]
+        each.pop("", None)
+        return {key: None for kind in mixed for key in means[kind]} | {"stimuli": each}
 
     def _of_batch(self, stimuli: list[int], pairings: list[Pairing]) -> Mapping[str, Any]:
         task, biased, problems, members = self.context.task, self.context.biased, {}, {}

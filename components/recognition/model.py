@@ -45,6 +45,7 @@ class Recognition(sim.Model):
     def build(self, request: sim.Request) -> sim.Build:
         phases = [phase for _, phase in request.phases.values()]
         tested = any(phase.do == "test" or (phase.do == "live" and phase.quiz) for phase in phases)
+        tested |= any(isinstance(s.row, str) for p in phases for s in getattr(p, "stimuli", ()))
         return build(request, gather(request.sections, request.folder, request.seed, tested))
 
     def migrate(self, stored: sim.Stored) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 import sim
 
 Metrics = Mapping[str, Any]
-_MOST_ROWS = 12
-_SHARE, _COUNT, _NUMBER = ".1%", ",", ".5g"
+_MOST_ROWS = 15
+_SHARE, _COUNT, _NUMBER, _TIME = ".1%", ",", ".5g", "time"
+_OF_ANSWERS = {"accuracy": _SHARE, "d_prime": ".2f", "margin": ".3g", "undecided": _COUNT}
 
 
 def overviews(
@@ -19,26 +20,32 @@ def overviews(
 ) -> list[sim.Overview]:
     tables = [_days(name, m["days"]) for name, m in by_phase.items() if "days" in m]
     tests = [phase.name for phase in phases if phase.settings.do == "test"]
+    scenes = [phase.name for phase in phases if phase.settings.do == "present"]
     if len(tests) > 1:
-        tables.append(_tests({name: by_phase[name] for name in _some(tests)}))
-    if shown := [i for i, phase in enumerate(predictions["phase"]) if phase not in tests]:
-        tables.append(_presented(predictions, shown[:_MOST_ROWS], phases))
-    if any(phase.settings.do != "present" for phase in phases):
-        tables.append(_comparison(overall, biased))
+        forms = {"phase": "", **_OF_ANSWERS, "agreement": _SHARE, "bursts": ".4g", "latency": _TIME}
+        rows = [{"phase": name, **by_phase[name]} for name in tests]
+        tables.append(_table("Tests", forms, rows, "summary.json"))
+    if scenes:
+        tables.append(_presented(predictions, {name: by_phase[name] for name in scenes}))
+    if len(scenes) < len(phases):
+        tables.append(_comparison(overall, biased, (tests or scenes)[-1:], phases[-1].name))
     return tables
 
 
-def _comparison(found: Metrics, biased: bool) -> sim.Overview:
+def _comparison(found: Metrics, biased: bool, tested: list[str], last: str) -> sim.Overview:
     lines = [
         ("accuracy", "accuracy", _SHARE),
+        ("d′", "d_prime", ".2f"),
+        ("margin", "margin", ".3g"),
         ("decisions like the exact SVM's", "agreement", _SHARE),
         ("support vectors", "support_vectors", _COUNT),
         ("objective α'Qα", "objective", _NUMBER),
         ("objective gap", "objective_gap", ".2%"),
         ("bias b", "bias", _NUMBER),
+        ("time to a decision", "latency", _TIME),
     ]
     if len(found["classes"]) > 2:
-        lines[4:5] = [
+        lines[6:7] = [
             ("objective gap, worst pairing", "worst_gap", ".2%"),
             ("objective gap, mean of pairings", "objective_gap", ".2%"),
         ]
@@ -50,75 +57,57 @@ def _comparison(found: Metrics, biased: bool) -> sim.Overview:
         for title, key, form in lines
         if found[key] is not None
     ]
-    if found["latency"] is not None:
-        rows.append(["time to a decision", _time(found["latency"]), *[""] * (len(sides) - 1)])
     used = [each["nu"] for each in found["pairings"] if each["nu"]] or [0]
     nu = " to ".join(dict.fromkeys(f"{end:.3g}" for end in (min(used), max(used))))
     title = f"{found['stored']:,} patterns stored, ν = {nu}, {found['kernel']} kernel"
-    return sim.Overview(title, ["", *sides], rows)
-
-
-def _tests(tests: Mapping[str, Metrics]) -> sim.Overview:
-    forms = {"accuracy": _SHARE, "agreement": _SHARE, "undecided": _COUNT, "bursts": ".4g"}
-    rows = [
-        [
-            name,
-            *(_cell(found.get(key), form) for key, form in forms.items()),
-            _time(found["latency"]),
-        ]
-        for name, found in tests.items()
-    ]
-    return sim.Overview("Tests", ["phase", *forms, "latency"], rows)
+    when = [f"answers in {name}" for name in tested] + [f"memory after {last}"]
+    corner = f"in {last}" if tested == [last] else ", ".join(when)
+    return sim.Overview(title, [corner, *sides], rows)
 
 
 def _days(name: str, curve: Mapping[str, list[Any]]) -> sim.Overview:
-    forms = {"day": _COUNT, "surprises": _COUNT, "stored": _COUNT}
+    forms = dict.fromkeys(["day", "surprises", "forgotten", "stored"], _COUNT)
     forms |= {"day_accuracy": _SHARE, "morning_accuracy": _SHARE}
-    rows = [
-        [_cell(curve[key][day], form) for key, form in forms.items()]
-        for day in _some(range(len(curve["day"])))
-    ]
-    return sim.Overview(f"Days of {name}", [key.replace("_", " ") for key in forms], rows)
+    return _table(f"Days of {name}", forms, _rows(curve), "days.csv")
 
 
-def _presented(
-    table: Mapping[str, list[Any]], places: list[int], phases: Sequence[sim.PhaseOutcome]
-) -> sim.Overview:
-    names = {
-        (phase.name, stimulus.row): stimulus.name
-        for phase in phases
-        for stimulus in (phase.settings.stimuli if phase.settings.do == "present" else ())
-    }
-
-    def name(phase: str, row: int) -> str:
-        return ", ".join(filter(None, [names.get((phase, row)), f"row {row}"]))
-
-    rows = [
-        [
-            table["phase"][i],
-            table["label"][i]
-            if table["row"][i] is None
-            else name(table["phase"][i], table["row"][i]),
-            table["predicted"][i] or "no decision",
-            _cell(table["score"][i], ".6g"),
-            _time(table["latency"][i]),
+def _presented(predictions: Mapping[str, list[Any]], scenes: Mapping[str, Metrics]) -> sim.Overview:
+    """Each decision of single trials. Many trials are summed up for each named stimulus."""
+    shown = [row for row in _rows(predictions) if row["phase"] in scenes]
+    if any(row["trial"] for row in shown):
+        rows = [
+            {"phase": phase, "stimulus": name, **own}
+            for phase, found in scenes.items()
+            for name, own in (found["stimuli"] or {"(all)": found}).items()
         ]
-        for i in places
-    ]
-    return sim.Overview("Stimuli", ["phase", "stimulus", "predicted", "f(x)", "latency"], rows)
+        forms = {"phase": "", "stimulus": "", "decisions": _COUNT, **_OF_ANSWERS, "latency": _TIME}
+        return _table("Named stimuli", forms, rows, "summary.json")
+    for row in shown:
+        names = [row["stimulus"], row["row"] is not None and f"row {row['row']}"]
+        row |= {"stimulus": ", ".join(filter(None, names)), "f(x)": row["score"]}
+        row["predicted"] = row["predicted"] or "no decision"
+    forms = {"phase": "", "stimulus": "", "predicted": "", "f(x)": ".6g", "latency": _TIME}
+    return _table("Stimuli", forms, shown, "predictions.csv")
 
 
-def _some(items: Sequence[Any]) -> list[Any]:
-    """All of a few items; of many, the first, the last and some between."""
-    step = -(-len(items) // _MOST_ROWS)
-    return [*items[:-1:step], items[-1]]
+def _rows(columns: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def _cell(value: object, form: str) -> str:
-    return "" if value is None else format(value, form)
+def _table(
+    title: str, forms: Mapping[str, str], rows: Sequence[Metrics], file: str
+) -> sim.Overview:
+    """Of many rows the first, the last and some between, as its title then says."""
+    step = -(-len(rows) // _MOST_ROWS)
+    if step > 1:
+        rows, total = [*rows[:-1:step], rows[-1]], len(rows)
+        title += f" ({len(rows)} of {total:,} rows; all are in {file})"
+    cells = [[_cell(row.get(key), form) for key, form in forms.items()] for row in rows]
+    columns = [key.replace("d_prime", "d′").replace("_", " ") for key in forms]
+    return sim.Overview(title, columns, cells)
 
 
-def _time(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    return f"{seconds * 1000:.4g} ms" if seconds < 1 else f"{seconds:.4g} s"
+def _cell(value: Any, form: str) -> str:
+    if value is None or form != _TIME:
+        return "" if value is None else format(value, form)
+    return f"{value * 1000:.4g} ms" if value < 1 else f"{value:.4g} s"

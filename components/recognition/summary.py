@@ -41,6 +41,8 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
     last_test = by_phase[decided[-1].name] if decided else {}
     overall = {key: (last_test if key in OF_DECISIONS else metrics).get(key) for key in METRICS}
     overall |= _counted(start, tallies) | {"lost_imprints": sum(map(_lost, phases))}
+    shown = [own["stimuli"] for own in by_phase.values() if "stimuli" in own]
+    overall["stimuli"] = shown[-1] if shown else {}
     overall["nu"] = max(r.problem.nu for r in found.recognisers.values())
     overall["pairings"] = [
         {"classes": [task.classes[label] for label in pairing], "nu": r.problem.nu}

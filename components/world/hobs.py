@@ -215,7 +215,7 @@ class HOBS(sim.Director, Part):
             showings, purpose = [Showing(int(step.stimuli[self.turn]))], step.purpose
             intensity = intensity if step.intensity is None else step.intensity
         else:
-            showings = step.showings
+            showings = step.of_trial(self.turn)
         numbered = list(enumerate(showings, self.shown))
         self.shown += len(showings)
         trials = [Trial(number, each.stimulus, purpose, intensity) for number, each in numbered]

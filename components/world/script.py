@@ -1,6 +1,6 @@
 """What HOBS is handed for a phase: a script of steps, which ends with a `Rest`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import sim
@@ -21,12 +21,18 @@ class Rows:
 
 
 @sim.plain
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scene:
     """Watch timed stimuli, several times over."""
 
     showings: list[Showing]
     trials: int
+    drawn: sim.Ints | None = None
+    """A row for each trial, with a stimulus for each showing that has none of its own."""
+
+    def of_trial(self, trial: int) -> list[Showing]:
+        drawn = iter([] if self.drawn is None else self.drawn[trial].tolist())
+        return [s if s.stimulus >= 0 else replace(s, stimulus=next(drawn)) for s in self.showings]
 
     @property
     def length(self) -> int:
