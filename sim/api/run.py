@@ -49,7 +49,7 @@ class Run:
         """One of the run's CSV files, such as "predictions" or "weights", as an Arrow table."""
         import pyarrow.csv
 
-        text = dict.fromkeys(["phase", "label", "predicted"], "string")
+        text = dict.fromkeys(["phase", "label", "predicted", "stimulus"], "string")
         options = pyarrow.csv.ConvertOptions(
             column_types=text, null_values=[""], strings_can_be_null=True
         )

@@ -28,7 +28,7 @@ def test_the_cycle_that_can_be_checked_by_hand():
     (decision,) = finished.table("predictions").to_pylist()
     assert decision == pytest.approx(
         {"phase": "present", "row": None, "label": "fruit", "predicted": "1"}
-        | {"score": 0.22, "time": 0.107, "latency": 0.106}
+        | {"score": 0.22, "time": 0.107, "latency": 0.106, "trial": 0, "stimulus": "fruit"}
     )
 
 
