@@ -55,7 +55,10 @@ from .report.figure import Figure as Figure
 from .report.figure import stack as stack
 from .report.style import PALETTE as PALETTE
 from .report.timeline import timeline as timeline
+from .running.simulator import Simulator as Simulator
+from .scenario.model import Action as Action
 from .scenario.model import Build as Build
+from .scenario.model import Effect as Effect
 from .scenario.model import Model as Model
 from .scenario.model import Overview as Overview
 from .scenario.model import Package as Package

@@ -1,22 +1,28 @@
-"""Writing files so that a reader finds them whole or not at all, and text in them stays text."""
+"""Files that are whole or not there, locks, manifests, and tables whose text stays text."""
 
 import csv
+import errno
 import io
 import json
 import re
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from sim.errors import InputError
+
 _FORMULA = re.compile(r"[=+\-@\t\r]")
+_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)
+"""How a file system says that it has no `flock`. Then a file's presence is the lock."""
 _NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if all goes well."""
-    partial = path.with_name(f"_{path.name}.partial")
+    partial = path.with_name(f"_{path.name[:50]}.{uuid.uuid4().hex[:8]}.partial")
     try:
         yield partial
         partial.replace(path)
@@ -37,6 +43,38 @@ def write_json(path: Path, content: Any) -> None:
     """A file's name may have bytes that are no text. They are written as JSON's escapes."""
     text = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
     write_atomically(path, text.encode(errors="backslashreplace"))
+
+
+def read_manifest(path: Path, newest: int) -> dict[str, Any]:
+    """What marks a folder; empty if it is missing or damaged. A newer format is refused."""
+    try:
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        if manifest["format"] <= newest:
+            return manifest
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    problem = f"it has format {manifest['format']}, and this neurosvm reads up to {newest}."
+    raise InputError(f"{problem} Upgrade it.", file=str(path.parent))
+
+
+def acquire(path: Path, busy: str) -> Any:
+    """A lock that is held until its `release`, or until its process ends."""
+    from filelock import FileLock, SoftFileLock, Timeout
+
+    try:
+        try:
+            lock: Any = FileLock(path, thread_local=False)
+            lock.acquire(blocking=False)
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
+            path = path.with_name(f"{path.name}-held")
+            busy += f" If there is none, delete {path.name}."
+            lock = SoftFileLock(path, thread_local=False)
+            lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(busy, file=str(path.parent)) from None
+    return lock
 
 
 def csv_cell(value: Any) -> Any:

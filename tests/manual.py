@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from sim.engine.circuit import WireSettings
 from sim.scenario.catalogue import Catalogue
+from sim.scenario.changes import Timed
 from sim.scenario.expect import Expect
 from sim.scenario.model import Phase
 from sim.scenario.phases import OWN_PHASES
@@ -77,11 +78,14 @@ def scenario_page(catalogue):
     yield from ("## `[trace]`", keys(TraceSettings), "## `[[expect]]`", keys(Expect))
     yield from ("## Phases of every model", keys(Phase))
     yield from phases(OWN_PHASES, seen := {})
+    yield from ("## `[[intervention]]`", keys(Timed))
+    yield "Its `do` is `set`, `lesion` or `restore`, with the phase's keys, or one of the model's."
     for name, model in catalogue.models.items():
         yield f"## Model `{name}`"
         for section, settings in model.sections.items():
             yield from once(f"`[{section}]`", settings, name, seen, keys(settings))
         yield from phases(model.phases, seen, name)
+        yield from phases(model.interventions, seen, name, "Intervention ")
         rows = [[f"`{metric}`", text] for metric, text in model.metrics.items()]
         new = [row for row in rows if seen.setdefault(tuple(row), name) == name]
         yield "### Metrics" + ("" if new == rows else ", beside those above")
@@ -95,10 +99,10 @@ def once(title, settings, model, seen, text):
     yield from (f"### {title}", text if first == (model, title) else where)
 
 
-def phases(kinds, seen, model=""):
+def phases(kinds, seen, model="", kind=""):
     for do, settings in kinds.items():
         text = f"{first_paragraph(settings)}\n\n{keys(settings, skip=('do', 'name'))}".strip()
-        yield from once(f'`do = "{do}"`', settings, model, seen, text)
+        yield from once(f'{kind}`do = "{do}"`', settings, model, seen, text)
 
 
 def wiring_page(catalogue):

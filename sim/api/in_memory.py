@@ -9,7 +9,10 @@ from sim.engine.circuit import Circuit
 from sim.engine.simulation import Simulation
 from sim.engine.time import LONGEST
 from sim.errors import InputError
+from sim.running.simulator import Leg, Simulator
 from sim.scenario.catalogue import Catalogue
+from sim.trace.events import Rows
+from sim.trace.recorder import Selection
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
 
@@ -29,18 +32,39 @@ def circuit_of(wiring: Wiring, parameters: Mapping[str, Any]) -> Circuit:
     return resolve(wiring, catalogue.boxes, parameters).circuit
 
 
+class _InMemory(Simulator):
+    def __init__(self, simulation: Simulation, scripts: Iterable[Any]) -> None:
+        super().__init__(simulation)
+        self._scripts = iter(scripts)
+        self._begin()
+
+    def _leave(self) -> Leg:
+        return Leg(LONGEST, Selection())
+
+    def _arrive(self, since: int, samples: list[Rows], events: list[Rows]) -> None:
+        if self.now == self.simulation.director.ends:
+            self._begin()
+
+    def _begin(self) -> None:
+        script = next(self._scripts, None)
+        self.finished = script is None
+        if not self.finished:
+            self.simulation.begin(script)
+
+
 def simulate(
-    circuit: Circuit, given: Mapping[str, Mapping[str, Any]], scripts: Iterable[Any], seed: int = 0
+    circuit: Circuit,
+    initial_states: Mapping[str, Mapping[str, Any]],
+    scripts: Iterable[Any],
+    seed: int = 0,
 ) -> Outcome:
-    """Take boxes, born with copies of the attributes `given`, through one phase for each script."""
+    """Take boxes, which start with copies of these attributes, through a phase for each script."""
     simulation = Simulation(circuit, seed)
-    simulation.start(given)
-    for script in scripts:
-        simulation.begin(script)
-        while simulation.now != simulation.director.ends:
-            if simulation.now >= LONGEST:
-                raise InputError("together they last over 100 years, the limit.", "phase")
-            simulation.run(LONGEST)
+    simulation.start(initial_states)
+    simulator = _InMemory(simulation, scripts)
+    simulator.skip(LONGEST)
+    if not simulator.finished:
+        raise InputError("together they last over 100 years, the limit.", "phase")
     records = defaultdict(list)
     for table, row in simulation.log.records:
         records[table].append(row)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sim.api.run import Run, open_run
+from sim.running.recording import Progress
 from sim.running.resume import finish
-from sim.running.runner import Progress
 
 
 def resume(
@@ -20,8 +20,7 @@ def resume(
     A run that is already whole is not simulated again.
     """
     run = open_run(path, plugins=plugins)
-    with run.folder.writing():
-        finish(run.folder, progress)
-        if report:
-            run.try_report()
+    finish(run.folder, progress)
+    if report:
+        run.try_report()
     return run

@@ -1,15 +1,16 @@
 """A run, as its folder holds it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from sim.api.simulator import Experiment, folder_at
 from sim.api.trace import Trace
 from sim.engine.time import MS, SECOND, format_duration
 from sim.errors import InputError
 from sim.files import csv_cell
-from sim.inspection.window import Time, Window, moment
+from sim.inspection.window import Window
 from sim.report import account, excerpt, library, page
 from sim.report.diagram import diagram
 from sim.report.excerpt import Excerpt
@@ -18,6 +19,10 @@ from sim.report.raster import raster
 from sim.report.timeline import timeline
 from sim.running.checkpoint import Checkpoint
 from sim.running.folder import RunFolder
+from sim.running.recording import Progress
+from sim.running.replay import Replay
+from sim.running.resume import copy_past, fork
+from sim.running.simulator import Time, moment
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.plan import Plan
 from sim.trace.events import arrow_text, no_events
@@ -64,11 +69,47 @@ class Run:
                 table = table.set_column(table.column_names.index(column), column, restored)
         return table
 
-    def states(self, time: int | None = None) -> dict[str, dict[str, Any]]:
-        """The attributes of every box at the end, or at the last checkpoint not after `time`."""
+    def states(self, time: Time | None = None) -> dict[str, dict[str, Any]]:
+        """The attributes of every box at the end, or once all before `time` has happened."""
         if time is None:
             return self._final().states()
-        return self.trace.history.stretch_at(time).first.states()
+        history = self.trace.history
+        stretch = history.stretch_at(time := history.within(moment(time, "time"), "time"))
+        for checkpoint in stretch.first, stretch.last:
+            if checkpoint.position.now == time:
+                return checkpoint.states()
+        replay = Replay(history, stretch)
+        replay.skip(time)
+        states = replay.states()
+        replay.verify(stretch)
+        return states
+
+    def at(self, time: Time = 0) -> Replay:
+        """A simulator at a moment of the run that writes nothing, and can `jump` and go `back`."""
+        history = self.trace.history
+        time = history.within(moment(time, "time"), "time")
+        replay = Replay(history, history.stretch_at(time))
+        replay.jump(time)
+        return replay
+
+    def branch(
+        self,
+        at: Time,
+        out: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+        progress: Progress | None = None,
+        report: bool | None = None,
+    ) -> "Experiment[Run]":
+        """A simulator at a moment of the run, which goes on in a folder of its own."""
+        history, plan = self.trace.history, self.folder.plan()
+        since = fork(history, time := history.within(moment(at, "at"), "at"))
+        folder = folder_at(out, overwrite, lambda path: self.folder.branch(path, time, overwrite))
+        if since:
+            copy_past(self.folder, folder, since[1])
+        branch = Experiment(concluding(None, out, report), plan, folder, progress, since)
+        branch.skip(time)
+        return branch
 
     def essentials(self) -> dict[str, Path]:
         """The files, by relative name, without which another run cannot start from this one."""
@@ -145,7 +186,7 @@ class Run:
         """Every event between two times, in nanoseconds, for a figure."""
         trace = self.trace
         phase = trace.history.stretch_at(since).phase
-        circuit = next(each.circuit for each in self.plan().phases if each.name == phase)
+        circuit = trace.history.circuit(since)
         name = name or f"{phase}, from {format_duration(since)}"
         earlier = max(trace.history.phase(phase)[0], since - excerpt.LEAD)
         return Excerpt(name, since, until, circuit, trace.events(earlier, until))
@@ -177,6 +218,20 @@ class Run:
     def _repr_html_(self) -> str:
         text = account.headline(self.summary)
         return page.render("notebook.html", **text, page=page.page(**text, figures=self.figures))
+
+
+def concluding(plan: Plan | None, out: object, report: bool | None) -> Callable[[RunFolder], Run]:
+    """What makes a run of a finished folder. By default one that the user named gets a report."""
+    if report := out is not None if report is None else report:
+        library.fetch()
+
+    def conclude(folder: RunFolder) -> Run:
+        run = Run(folder, plan)
+        if report:
+            run.try_report()
+        return run
+
+    return conclude
 
 
 def open_run(path: str | Path, *, plugins: Iterable[str | Path] = ()) -> Run:

@@ -1,19 +1,15 @@
 """Loading a scenario from Python, and running it."""
 
-import shutil
-import tempfile
-import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
-from sim.api.run import Run
-from sim.report import library
-from sim.running.execute import execute
+from sim.api.run import Run, concluding
+from sim.api.simulator import Experiment, folder_at
 from sim.running.folder import RunFolder
-from sim.running.runner import Progress
+from sim.running.recording import Progress
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.plan import Plan, prepare
 from sim.scenario.reading import ParsedScenario, Source, read_scenario, read_wiring
@@ -56,18 +52,20 @@ class Scenario:
 
         `report` says whether to write `report.html`; by default it is written if `out` is given.
         """
-        plan, report = self.plan(), out is not None if report is None else report
-        path = Path(tempfile.mkdtemp(prefix="neurosvm-") if out is None else out)
-        folder = RunFolder.create(path, plan, overwrite)
-        if out is None:
-            weakref.finalize(folder, shutil.rmtree, path, ignore_errors=True)
-        if report:
-            library.fetch()
-        execute(plan, folder, progress)
-        run = Run(folder, plan)
-        if report:
-            run.try_report()
-        return run
+        return self.start(out, overwrite=overwrite, progress=progress, report=report).finish()
+
+    def start(
+        self,
+        out: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+        progress: Progress | None = None,
+        report: bool | None = None,
+    ) -> Experiment[Run]:
+        """A simulator that is paused before the first instant. The arguments are those of `run`."""
+        plan = self.plan()
+        folder = folder_at(out, overwrite, lambda path: RunFolder.create(path, plan, overwrite))
+        return Experiment(concluding(plan, out, report), plan, folder, progress)
 
 
 def load(

@@ -9,9 +9,10 @@ from sim.errors import InputError, suggest
 from sim.inspection.diff import Difference, diff
 from sim.inspection.export import EXPORTS
 from sim.inspection.past import Explanation, Past, Question
-from sim.inspection.window import Time, Window, moment
+from sim.inspection.window import Window
 from sim.running.folder import RunFolder
 from sim.running.history import History
+from sim.running.simulator import Time, moment
 from sim.trace.events import no_events
 
 MOST_ROWS = 20_000_000

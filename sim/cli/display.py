@@ -14,7 +14,7 @@ from rich.table import Table
 from sim.api.run import Run
 from sim.engine.time import SECOND, format_duration
 from sim.report import account
-from sim.running.runner import Progress
+from sim.running.recording import Progress
 
 
 def console(stderr: bool = False) -> Console:

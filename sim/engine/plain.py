@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sim.errors import NeurosvmError
 
 Class = TypeVar("Class", bound=type)
+Value = TypeVar("Value")
 _CLASSES: dict[str, type] = {}
 
 
@@ -91,6 +92,12 @@ def is_plain(value: Any) -> bool:
     except NeurosvmError:
         return False
     return True
+
+
+def copied(value: Value) -> Value:
+    """Plain data that shares nothing with the original but its frozen arrays."""
+    encoder = Encoder()
+    return decode(encoder.encode(value), encoder.arrays.__getitem__)  # type: ignore[no-any-return]
 
 
 def decode(tree: Any, array: Callable[[str], NDArray[Any]]) -> Any:

@@ -1,6 +1,7 @@
 """A circuit brought to life: its boxes, its wires and its place in time."""
 
 from collections.abc import Collection, Hashable, Mapping
+from math import inf
 from typing import Any, Literal
 
 from sim.engine.agenda import Agenda
@@ -8,10 +9,11 @@ from sim.engine.blame import blaming
 from sim.engine.box import Box, Director, Log
 from sim.engine.circuit import Circuit
 from sim.engine.line import Line, Outlet
-from sim.engine.plain import Encoder, decode
+from sim.engine.plain import copied
 from sim.engine.ports import Inlet, Inputs
 from sim.engine.random import stream
 from sim.engine.sealing import is_trusted
+from sim.engine.waveform import FOREVER
 from sim.engine.wire import Wire
 from sim.errors import NeurosvmError
 
@@ -21,7 +23,7 @@ Detail = Literal["train", "event"]
 class Simulation:
     """Make one, then `start` or `load` it, then `run` it. It always rests between two instants.
 
-    `mutable_wires` names the wires that a later `configure` may change.
+    `mutable_wires` names the wires that are ready for faults from the start.
     """
 
     def __init__(
@@ -52,15 +54,21 @@ class Simulation:
     def director(self) -> Director:
         return next(box for box in self.boxes.values() if isinstance(box, Director))
 
+    @property
+    def next_instant(self) -> int:
+        """The first time from now on at which a box is due, or an entry is delivered by itself."""
+        times = [time for time, causes in self.agenda.due.items() if causes]
+        return int(
+            min([FOREVER, *times, self.agenda.env.peek() if self.detail == "event" else inf])
+        )
+
     def start(self, given: Mapping[str, Mapping[str, Any]]) -> None:
         """Give each box its first state, which includes the attributes `given` to it."""
         for name, box in self.boxes.items():
-            # A copy, so that one plan can be run again.
-            encoder = Encoder()
-            tree = encoder.encode(dict(given.get(name, {})))
+            attributes = copied(dict(given.get(name, {})))  # So that one plan can be run again.
             with blaming(name, self.agenda):
                 box.start()
-                vars(box).update(decode(tree, encoder.arrays.__getitem__))
+                vars(box).update(attributes)
                 box.prepare()
             if box.is_generator:
                 self.agenda.call(self.now, box, box)
@@ -78,7 +86,7 @@ class Simulation:
 
     def configure(self, circuit: Circuit) -> None:
         """Go on with other settings or lesions on the same boxes and wires."""
-        self.circuit = circuit
+        before, self.circuit = self.circuit, circuit
         changed = [n for n, box in self.boxes.items() if box.settings != circuit.boxes[n].settings]
         for name in changed:
             self.boxes[name].settings = circuit.boxes[name].settings
@@ -87,7 +95,20 @@ class Simulation:
         for name, wire in self.wires.items():
             if circuit.wires[name].target in changed:
                 wire.line.remind()
-            wire.configure(circuit.wires[name].settings, name in circuit.silenced)
+            settings, silenced = circuit.wires[name].settings, name in circuit.silenced
+            if not wire.faults and (silenced or settings != before.wires[name].settings):
+                self.mutable_wires |= {name}
+                wire.make_mutable(self.agenda, self._salt(name))
+            wire.configure(settings, silenced)
+
+    def alter(self, name: str, attributes: Mapping[str, Any], wake: bool = False) -> None:
+        """Give a box other values for some of its attributes, and perhaps have it react now."""
+        box = self.boxes[name]
+        vars(box).update(attributes)
+        with blaming(name, self.agenda):
+            box.prepare()
+        if wake:
+            self.agenda.call(self.now, box, box)
 
     def save(self) -> dict[str, Any]:
         """All that the future depends on. It shares arrays with the boxes: encode it at once."""
@@ -143,9 +164,7 @@ class Simulation:
             getattr(target, plan.input).append(line)
         else:
             setattr(target, plan.input, line)
-        salt = None
-        if name in self.mutable_wires:
-            salt = int(stream(self.seed, f"wires.{name}").integers(2**62))
+        salt = self._salt(name) if name in self.mutable_wires else None
         wire = Wire(self.agenda, line, self.detail == "event", salt, not is_trusted(type(target)))
         wire.delay = plan.settings.delay
         if wire.faults:
@@ -153,6 +172,9 @@ class Simulation:
             wire.faults.silenced = name in self.circuit.silenced
         getattr(self.boxes[plan.source], plan.output).connect(wire)
         return wire
+
+    def _salt(self, wire: str) -> int:
+        return int(stream(self.seed, f"wires.{wire}").integers(2**62))
 
     def _causes(self) -> dict[str, tuple[Hashable, Box]]:
         """All that can wake a box, by name: its own alarms and its wires."""

@@ -40,6 +40,16 @@ class Wire:
         self.faults = None if salt is None else Faults(agenda, self.sink, line.level, salt)
         self.sink = self.faults or self.sink
 
+    def projected(self) -> Any:
+        """All that has reached the far end or is on its way, as `Waveform.save` gives it."""
+        pending = self.stepper.save() if self.stepper else []
+        return [*self.line.save(), *((-1, time, entry) for time, entry in pending)]
+
+    def make_mutable(self, agenda: Agenda, salt: int) -> None:
+        """Put faults before the receiver of a wire that has so far simply carried what was sent."""
+        self.sink = self.faults = Faults(agenda, self.sink, self.line.level, salt)
+        self.faults.load((self.projected(), *self.faults.save()[1:]))
+
     def configure(self, settings: WireSettings, silenced: bool) -> None:
         if self.faults:
             if settings.delay != self.delay:

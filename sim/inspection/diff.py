@@ -7,8 +7,9 @@ from itertools import pairwise
 from sim.engine.time import SECOND
 from sim.errors import InputError
 from sim.inspection.comparison import Comparison, Divergence
-from sim.inspection.window import LONGEST_REPLAY, Time, Window
+from sim.inspection.window import LONGEST_REPLAY, Window
 from sim.running.history import History, Stretch
+from sim.running.simulator import Time
 from sim.trace.events import numbers
 from sim.trace.recorder import Selection
 

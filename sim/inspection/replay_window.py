@@ -83,18 +83,19 @@ class ReplayWindow:
         self._selection = Selection(frozenset(self.circuit.boxes), frozenset(wires))
         self._pieces: dict[str, list[Piece]] = {}
         self._lines: dict[Port, Line] = {}
+        replay = None
         for stretch in history.stretches(self.since, self.until):
-            replay = Replay(history, stretch)
+            replay = replay or Replay(history, stretch)
             replay.skip(self.since)
             listeners = self._attach(replay.simulation)
             if max(mark, self.since) in range(stretch.start, stretch.end):
                 self._hear(replay, mark)
                 self.before = self._read(replay.simulation)
-            self._hear(replay, self.until)
+            self._hear(replay, min(self.until, stretch.end))
             self.after = self._read(replay.simulation)
             for outlet, listener in listeners:
                 outlet.disconnect(listener)
-            replay.verify()
+            replay.verify(stretch)
         self.delivered = {
             name: Waveform(self.circuit.wires[name].level, pieces)
             for name, pieces in self._pieces.items()

@@ -4,28 +4,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.engine.time import SECOND, format_duration, parse_duration
+from sim.engine.time import SECOND, format_duration
 from sim.errors import InputError
 from sim.running.history import History, Stretch
 from sim.running.replay import Replay
+from sim.running.simulator import Time, moment
 from sim.trace.events import between, tabulate
 from sim.trace.reader import read_part, select
 from sim.trace.recorder import Selection
 
-Time = str | int
-"""A duration as text, such as "5h1s", or in nanoseconds."""
-
 LONGEST_REPLAY = 3600 * SECOND
-
-
-def moment(time: Time, key: str) -> int:
-    """The nanoseconds in a time that a user has given."""
-    try:
-        if isinstance(time, str):
-            return 0 if time.strip() == "0" else parse_duration(time)
-        return parse_duration(f"{time}ns")
-    except ValueError as error:
-        raise InputError(str(error), key) from None
 
 
 @dataclass(frozen=True)
@@ -76,8 +64,7 @@ class Window:
         """Arrow tables in order of time. A stretch is given only once its replay has held."""
         if self.replayed > LONGEST_REPLAY:
             raise too_long(min(self.until, self.history.position.now) - self.since)
-        stretches = self.history.stretches(self.since, self.until)
-        return (table for stretch in stretches for table in self._tables(stretch))
+        return self._tables()
 
     def stored(self) -> Iterator[Any]:
         return replace(self, only_stored=True).tables()
@@ -94,21 +81,24 @@ class Window:
             if start < until and end > self.since
         ]
 
-    def _tables(self, stretch: Stretch) -> Iterator[Any]:
-        if self.only_stored or self._stored(stretch):
-            if (stored := read_part(stretch.part, stretch.last.receipt.rows)) is not None:
-                for table in stored:
-                    yield select(between(table, self.since, self.until), self.selection)
-                return
-            if self.only_stored:
-                problem = "this file is missing or damaged. `neurosvm resume` makes it again."
-                raise InputError(problem, file=str(stretch.part))
-        replay = Replay(self.history, stretch)
-        replay.skip(self.since)
-        heard = list(replay.listen(self.until, self.selection))
-        replay.verify()
-        for groups in heard:
-            yield tabulate(groups, stretch.phase)
+    def _tables(self) -> Iterator[Any]:
+        replay = None
+        for stretch in self.history.stretches(self.since, self.until):
+            if self.only_stored or self._stored(stretch):
+                if (stored := read_part(stretch.part, stretch.last.receipt.rows)) is not None:
+                    for table in stored:
+                        yield select(between(table, self.since, self.until), self.selection)
+                    continue
+                if self.only_stored:
+                    problem = "this file is missing or damaged. `neurosvm resume` makes it again."
+                    raise InputError(problem, file=str(stretch.part))
+            replay = replay or Replay(self.history, stretch)
+            replay.enter(stretch)
+            replay.skip(self.since)
+            heard = list(replay.listen(min(self.until, stretch.stop), self.selection))
+            replay.verify(stretch)
+            for groups in heard:
+                yield tabulate(groups, stretch.phase)
 
     def _stored(self, stretch: Stretch) -> bool:
         since, until = max(self.since, stretch.start), min(self.until, stretch.end)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from sim.engine.simulation import Simulation
 from sim.errors import InputError
 from sim.files import write_atomically
 from sim.running import migration
+from sim.running.change import Change
 from sim.running.fingerprint import as_json, chain, snapshot
 from sim.running.manifest import FORMAT, read_manifest
 from sim.scenario.catalogue import Catalogue
-from sim.scenario.model import Model
+from sim.scenario.model import Effect, Model
 from sim.trace.coverage import TraceCoverage
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
@@ -45,6 +47,9 @@ class Position:
     phases: list[dict[str, Any]] = field(default_factory=list)
     """Each phase begun: `name`, `start`, the number of its first `checkpoint`, `wall_seconds`."""
     finished: bool = False
+    interventions: int = 0
+    """How many have been made."""
+    lesions: list[tuple[str, str]] = field(default_factory=list)
 
 
 class CheckpointWriter:
@@ -52,7 +57,7 @@ class CheckpointWriter:
         self._folder, self._simulation = folder, simulation
         self._encoder: Encoder | None = None
 
-    def write(self, position: Position, receipt: TraceCoverage) -> None:
+    def write(self, position: Position, receipt: TraceCoverage, changes: list[Change]) -> None:
         """Store the next checkpoint, and advance the position's number, time and fingerprint."""
         simulation = self._simulation
         self._encoder = encoder = Encoder(self._encoder)
@@ -63,12 +68,18 @@ class CheckpointWriter:
         parts |= {"position": vars(position), "receipt": vars(receipt)}
         parts["setup"] = {
             "format": FORMAT,
-            "wiring": circuit.table(),
-            "silenced": sorted(circuit.silenced),
+            **_tables(circuit),
             "seed": simulation.seed,
             "detail": simulation.detail,
             "mutable_wires": sorted(simulation.mutable_wires),
         }
+        parts["changes"] = [
+            {
+                "circuit": None if change.circuit is circuit else _tables(change.circuit),
+                "data": encoder.encode((change.script, change.effect.states, change.effect.woken)),
+            }
+            for change in changes
+        ]
         stored = io.BytesIO()
         with zipfile.ZipFile(stored, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, part in parts.items():
@@ -137,20 +148,37 @@ class Checkpoint:
     @cached_property
     def circuit(self) -> Circuit:
         """The circuit that is in force from here on."""
-        setup, types = self.part("setup"), self._catalogue.boxes
-        circuit = resolve(Wiring.from_table(setup["wiring"] | {"model": ""}), types).circuit
-        return replace(circuit, silenced=frozenset(setup["silenced"]))
+        return self._resolve(self.part("setup"))
+
+    def changes(self, before: "Checkpoint") -> Iterator[Change]:
+        """What was done from outside just before it was written, so that a replay needs no plan."""
+        if not self.outdated:
+            for change in self.part("changes"):
+                circuit = self._resolve(change["circuit"]) if change["circuit"] else self.circuit
+                script, *effect = self._decode({"data": change["data"]})["data"]
+                yield Change(circuit, script, Effect(*effect))
+        elif len(self.position.phases) > len(before.position.phases):
+            yield Change(self.circuit, self.states()[self.circuit.directors[0]]["next_script"])
 
     def restore(self) -> Simulation:
         """The simulation as it was, from this file alone: no data or scenario is read."""
-        setup, circuit, now = self.part("setup"), self.circuit, self.position.now
-        simulation = Simulation(
-            circuit, setup["seed"], setup["detail"], setup["mutable_wires"], now
+        saved = {"states": self.states(), "streams": self.part("streams")}
+        saved |= self._decode({"engine": self.part("engine")})["engine"]
+        return self.simulation(
+            self.position.now, saved | {"wires": self._decode(self.part("wires"))}
         )
-        engine = self._decode({"engine": self.part("engine")})["engine"]
-        engine |= {"streams": self.part("streams"), "wires": self._decode(self.part("wires"))}
-        simulation.load(engine | {"states": self.states()})
+
+    def simulation(self, now: int, saved: dict[str, Any]) -> Simulation:
+        """One that goes on from what was saved at some time before the next checkpoint."""
+        seed, detail, mutable = itemgetter("seed", "detail", "mutable_wires")(self.part("setup"))
+        simulation = Simulation(self.circuit, seed, detail, mutable, now)
+        simulation.load(saved)
         return simulation
+
+    def _resolve(self, tables: dict[str, Any]) -> Circuit:
+        wiring = Wiring.from_table(tables["wiring"] | {"model": ""})
+        circuit = resolve(wiring, self._catalogue.boxes).circuit
+        return replace(circuit, silenced=frozenset(tables["silenced"]))
 
     def _decode(self, trees: dict[str, Any]) -> dict[str, Any]:
         @cache
@@ -193,6 +221,10 @@ class Checkpoint:
         except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile, zlib.error):
             problem = "this checkpoint is missing or damaged. `neurosvm resume` makes it again."
             raise InputError(problem, file=str(self.path)) from None
+
+
+def _tables(circuit: Circuit) -> dict[str, Any]:
+    return {"wiring": circuit.table(), "silenced": sorted(circuit.silenced)}
 
 
 def _npy(array: NDArray[Any]) -> bytes:

@@ -5,18 +5,18 @@ import shlex
 import shutil
 import tomllib
 import uuid
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from sim.engine.time import format_duration
 from sim.errors import InputError, suggest
-from sim.files import write_atomically, write_json
+from sim.files import acquire, write_atomically, write_json
 from sim.running.checkpoint import Checkpoint
-from sim.running.lock import LOCK, acquire
 from sim.running.manifest import FORMAT, describe, digest, read_manifest
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.freeze import freeze
@@ -24,6 +24,7 @@ from sim.scenario.model import Model, Stored
 from sim.scenario.plan import Plan, prepare
 from sim.scenario.reading import read_scenario
 
+LOCK = ".neurosvm-lock"
 EXPORTED = {"perfetto": "events.pftrace", "nwb": "spikes.nwb"}
 """Where in the folder exports go unless told otherwise."""
 
@@ -36,17 +37,38 @@ class RunFolder:
 
     @classmethod
     def create(cls, path: Path, plan: Plan, overwrite: bool = False) -> "RunFolder":
-        """Begin a folder with all that is needed to run the plan. It is locked for `writing`."""
+        """Begin a folder with all that is needed to run the plan. It is left locked."""
         # Read first: the inputs may lie in the very folder that is being replaced.
         files = plan.build.files.items()
         inputs = {name: f.read_bytes() if isinstance(f, Path) else f for name, f in files}
         scenario = tomli_w.dumps(freeze(plan)).encode()
         manifest = describe(plan, scenario, inputs)
         inputs["scenario.toml"] = scenario
-        folder = cls(path, plan.parsed.catalogue)
+        return cls._begin(path, plan.parsed.catalogue, inputs, manifest, overwrite)
+
+    def branch(self, path: Path, time: int, overwrite: bool = False) -> "RunFolder":
+        """Begin another folder with the same scenario and data."""
+        if path.exists() and path.samefile(self.path):
+            raise InputError("a branch never replaces its run. Choose another folder.", "out")
+        manifest = self.manifest()
+        names = "scenario.toml", *manifest["data_hashes"]
+        inputs = {name: (self.path / name).read_bytes() for name in names}
+        manifest["branch"] = {"of": self.path.resolve().name, "at": format_duration(time)}
+        return self._begin(path, self.catalogue, inputs, manifest, overwrite)
+
+    @classmethod
+    def _begin(
+        cls,
+        path: Path,
+        catalogue: Catalogue,
+        inputs: Mapping[str, bytes],
+        manifest: dict[str, Any],
+        overwrite: bool,
+    ) -> "RunFolder":
+        folder = cls(path, catalogue)
         folder.check_free(overwrite)
         if path.exists():
-            folder._lock = acquire(path)
+            folder.lock()
             folder._clear(keep=inputs)
             folder._fill(inputs, manifest)
             return folder
@@ -59,7 +81,7 @@ class RunFolder:
             shutil.rmtree(draft.path, ignore_errors=True)
             problem = f"the run folder cannot be made: {error.strerror}. Choose another --out."
             raise InputError(problem, file=str(path)) from None
-        folder._lock = acquire(path)
+        folder.lock()
         return folder
 
     @classmethod
@@ -68,17 +90,40 @@ class RunFolder:
         read_manifest(path)
         return cls(path, catalogue)
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Keep other writers out. The lock is given up when the first such block ends."""
-        self._lock = lock = self._lock or acquire(self.path)
-        try:
-            with lock:
-                yield
-        finally:
-            if lock.lock_counter == 1:
-                lock.release()
-                self._lock = None
+    def lock(self) -> None:
+        """Keep other writers out until `unlock`."""
+        busy = "another process is writing this run, or a paused simulator. Stop or close it."
+        self._lock = self._lock or acquire(self.path / LOCK, busy)
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.release()
+        self._lock = None
+
+    def amend(self, interventions: list[dict[str, Any]]) -> None:
+        """Write these into the scenario, in place of those that it has."""
+        table = tomllib.loads(self.scenario.read_text(encoding="utf-8"))
+        table.pop("intervention", None)
+        last = {key: table.pop(key) for key in ("wiring", "derived") if key in table}
+        scenario = tomli_w.dumps(table | {"intervention": interventions} | last).encode()
+        manifest = self.manifest() | {"scenario_hash": digest(scenario)}
+        write_atomically(self.scenario, scenario)
+        write_json(self.path / "run.json", manifest)
+
+    def drop_after(self, number: int) -> None:
+        """Delete what the run wrote after this checkpoint, the latest first."""
+        written = [self.path / "summary.json", self.path / "error.txt"]
+        written += [path for path in _numbered(self.checkpoints, "zip") if int(path.stem) > number]
+        written += [path for path in _numbered(self.trace, "parquet") if int(path.stem) >= number]
+        written += self.shared_arrays() if number < 0 else []
+        for part in self.path, self.checkpoints, self.trace:
+            part.mkdir(exist_ok=True)
+            written += part.glob("_*.partial")
+        for path in written:
+            path.unlink(missing_ok=True)
+
+    def shared_arrays(self) -> list[Path]:
+        return list(self.checkpoints.glob("[0-9a-f]" * 24 + ".npy"))
 
     @property
     def scenario(self) -> Path:
@@ -133,8 +178,8 @@ class RunFolder:
         return Checkpoint(self.checkpoints, number, self.catalogue)
 
     def last_checkpoint(self) -> Checkpoint | None:
-        numbers = [int(path.stem) for path in self.checkpoints.glob("[0-9]" * 6 + ".zip")]
-        return self.checkpoint(max(numbers)) if numbers else None
+        found = _numbered(self.checkpoints, "zip")
+        return self.checkpoint(int(found[0].stem)) if found else None
 
     def check_plugins(self, boxes: Mapping[str, Mapping[str, Any]]) -> None:
         """Name the plugins that define these boxes, if they are not loaded. None is run unasked."""
@@ -172,7 +217,7 @@ class RunFolder:
 
     def _fill(self, files: Mapping[str, bytes], manifest: dict[str, Any]) -> None:
         for part in self.trace, self.checkpoints:
-            part.mkdir(parents=True)
+            part.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path / name, content)
@@ -180,7 +225,7 @@ class RunFolder:
 
     def _clear(self, keep: Collection[str]) -> None:
         """Delete what a run wrote, and nothing that the user has put beside it."""
-        names = ["run.json", "summary.json", "report.html", "error.txt", *EXPORTED.values()]
+        names = ["run.json", "report.html", *EXPORTED.values()]
         with suppress(InputError):
             names += self.manifest()["data_hashes"]
         with suppress(InputError):
@@ -188,8 +233,12 @@ class RunFolder:
         for path in (self.path / name for name in names if name not in keep):
             if path.resolve().is_relative_to(self.path.resolve()):
                 path.unlink(missing_ok=True)
-        for part in self.trace, self.checkpoints:
-            shutil.rmtree(part, ignore_errors=True)
+        self.drop_after(-1)
+
+
+def _numbered(folder: Path, suffix: str) -> list[Path]:
+    """The latest first."""
+    return sorted(folder.glob(f"{'[0-9]' * 6}.{suffix}"), reverse=True)
 
 
 def unused_path(path: Path, taken: Collection[Path] = (), on_disk: bool = True) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.circuit import Circuit
+from sim.engine.time import format_duration
 from sim.errors import InputError, suggest
 from sim.running.checkpoint import Checkpoint, Position
 from sim.running.folder import RunFolder
@@ -67,6 +68,14 @@ class History:
         if self.position.number < 1:
             problem = "the run was stopped before it stored any events. Use `neurosvm resume`."
             raise InputError(problem, file=str(self.folder.path))
+
+    def within(self, time: int, key: str) -> int:
+        """The time, if the run has reached it."""
+        self.check_begun()
+        if time > self.position.now:
+            problem = f"the run reaches only to {format_duration(self.position.now)}."
+            raise InputError(f"{problem} Times count from its start.", key)
+        return time
 
     def circuit(self, time: int = 0) -> Circuit:
         self.check_plugins()

@@ -1,7 +1,6 @@
 """`run.json`: what marks a folder as a run's, and what was known before the first instant."""
 
 import hashlib
-import json
 import os
 import platform
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import sim.files
 from sim.errors import InputError
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.plan import Plan
@@ -39,19 +39,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     """Refuses what is not a run folder, or is one of a newer format."""
     if not folder.exists():
         raise InputError("there is no such run folder. Check the path.", file=str(folder))
-    try:
-        manifest: dict[str, Any] = json.loads((folder / "run.json").read_bytes())
-        found = manifest["format"]
-        newer = found > FORMAT
-        if not newer and all(isinstance(manifest[key], kind) for key, kind in _KINDS.items()):
-            return manifest
-    except (OSError, ValueError, KeyError, TypeError):
-        newer = False
+    manifest = sim.files.read_manifest(folder / "run.json", FORMAT)
+    if all(isinstance(manifest.get(key), kind) for key, kind in _KINDS.items()):
+        return manifest
     problem = "this is not a run folder: its run.json is missing or damaged. Check the path."
     if holds_sweep(folder):
         problem = "it holds a sweep, not one run. `neurosvm sweep DIR --point N` makes a run of it."
-    if newer:
-        problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade it."
     raise InputError(problem, file=str(folder))
 
 

@@ -5,17 +5,20 @@ from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
-from sim.engine.time import SECOND
+from sim.engine.time import SECOND, format_duration
 from sim.files import write_csv, write_json
 from sim.running.checkpoint import Position
 from sim.running.folder import RunFolder
 from sim.running.manifest import digest
+from sim.scenario.changes import Intervention
 from sim.scenario.model import PhaseOutcome
 from sim.scenario.plan import Plan
 from sim.scenario.timing_report import review_plan
 
 
-def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
+def write_results(
+    plan: Plan, folder: RunFolder, position: Position, missed: list[Intervention]
+) -> None:
     """`summary.json` is written last: a folder that has it is complete."""
     outcomes, timing = _outcomes(plan, folder, position), review_plan(plan)
     for outcome in outcomes:
@@ -32,6 +35,10 @@ def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
         }
         for outcome, begun in zip(outcomes, position.phases, strict=True)
     }
+    late = [
+        f"The intervention at {format_duration(each.at)} was not made: the run had ended."
+        for each in missed
+    ]
     settings = plan.parsed.settings
     summary = _finite(
         {
@@ -43,7 +50,7 @@ def write_results(plan: Plan, folder: RunFolder, position: Position) -> None:
             "seed": settings.seed,
             "detail": settings.detail,
             **folder.manifest(),
-            "warnings": [*timing.warnings, *account.warnings],
+            "warnings": [*timing.warnings, *account.warnings, *late],
             "phases": phases,
             "overviews": [asdict(overview) for overview in account.overviews],
             "tables": list(account.tables),
@@ -70,9 +77,12 @@ def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOu
         def states(number: int = ended["checkpoint"]) -> dict[str, Any]:
             return folder.checkpoint(number).states()
 
+        circuit = each.circuit
+        if position.interventions:
+            circuit = folder.checkpoint(ended["checkpoint"] - 1).circuit
         start, end = begun["start"], ended["start"]
         outcomes.append(
-            PhaseOutcome(each.name, each.settings, each.circuit, start, end, records, states)
+            PhaseOutcome(each.name, each.settings, circuit, start, end, records, states)
         )
     return outcomes
 

@@ -1,37 +1,69 @@
-"""Finishing a run that was stopped, or mending one that has lost files."""
+"""Going on from a checkpoint: to finish or mend a run, or to branch from it."""
 
+import shutil
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
+from sim.engine.simulation import Simulation
 from sim.errors import InputError
-from sim.running.checkpoint import Checkpoint
-from sim.running.execute import execute
+from sim.running.checkpoint import Checkpoint, Position
 from sim.running.folder import RunFolder
 from sim.running.history import History
+from sim.running.recording import Progress, Recording
 from sim.running.replay import Replay
-from sim.running.runner import Progress
 from sim.trace.reader import read_part
 
 
 def finish(folder: RunFolder, progress: Progress | None = None) -> None:
     """Go on from the last checkpoint before which nothing is missing."""
-    with folder.writing():
+    folder.lock()
+    try:
         last = _last_sound(folder)
         if last and last.position.finished and _has_results(folder):
             return
-        plan = folder.plan()
+        plan, since = folder.plan(), None
         if last and last.number:
-            # Changed code would splice two different runs together.
             history = History(folder, last)
-            Replay(history, history.stretch(last.number - 1)).verify()
-        _drop_after(folder, last.number if last else -1)
-        execute(plan, folder, progress, last)
+            since = _verified(history, last, last.number - 1)
+        folder.drop_after(last.number if last and since else -1)
+        Recording(plan, folder, progress, since).complete()
+    finally:
+        folder.unlock()
+
+
+def fork(history: History, time: int) -> tuple[Simulation, Position] | None:
+    """Where a branch at this time sets out.
+
+    That is the last checkpoint before it: one at that very time must take in new interventions.
+    """
+    first = history.stretch_at(max(time - 1, 0)).first
+    since = _verified(history, first, first.number)
+    return since if time else None
+
+
+def copy_past(source: RunFolder, branch: RunFolder, position: Position) -> None:
+    """The checkpoints and the trace up to a position."""
+    files = {path for n in range(position.number + 1) for path in source.checkpoint(n).files()}
+    for path in [*filter(Path.exists, map(source.part, range(position.number))), *sorted(files)]:
+        shutil.copyfile(path, branch.path / path.relative_to(source.path))
+
+
+def _verified(history: History, start: Checkpoint, stretch: int) -> tuple[Simulation, Position]:
+    """Changed code would splice two different runs together, so a stretch is replayed first."""
+    replay = Replay(history, checked := history.stretch(stretch))
+    replay.verify(checked)
+    if start.circuit.restorable:
+        return start.restore(), start.position
+    if start.number == stretch:
+        replay.enter(checked)
+    return replay.simulation, start.position
 
 
 def _last_sound(folder: RunFolder) -> Checkpoint | None:
-    for path in folder.checkpoints.glob("*.npy"):
+    for path in folder.shared_arrays():
         try:
             np.load(path, mmap_mode="r")
         except (ValueError, EOFError):
@@ -54,19 +86,3 @@ def _has_results(folder: RunFolder) -> bool:
     except InputError:
         return False
     return True
-
-
-def _drop_after(folder: RunFolder, number: int) -> None:
-    """Delete what was written after this checkpoint, the latest first."""
-    (folder.path / "summary.json").unlink(missing_ok=True)
-    for part in folder.checkpoints, folder.trace:
-        part.mkdir(exist_ok=True)
-    for path in sorted(folder.checkpoints.glob("[0-9]" * 6 + ".zip"), reverse=True):
-        if int(path.stem) > number:
-            path.unlink()
-    for path in folder.trace.glob("[0-9]" * 6 + ".parquet"):
-        if int(path.stem) >= number:
-            path.unlink()
-    for part in folder.path, folder.checkpoints, folder.trace:
-        for path in part.glob("_*.partial"):
-            path.unlink()

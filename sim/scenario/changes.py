@@ -1,18 +1,107 @@
-"""How `set`, `lesion` and `restore` phases change the circuit in the course of a run."""
+"""How phases and interventions change the circuit in the course of a run."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
+from pydantic import Field
+
 from sim.engine.circuit import Circuit
+from sim.engine.time import Duration, format_duration
 from sim.errors import InputError, suggest
 from sim.scenario.catalogue import Catalogue
+from sim.scenario.model import Action, Model
 from sim.scenario.overrides import override, split_key
-from sim.scenario.phases import Lesion, Set, Unrolled
+from sim.scenario.phases import CHANGES, Lesion, Set, Unrolled, parse_action
+from sim.settings import Settings
 from sim.wiring.graph import Wiring, members
+from sim.wiring.paths import Paths
 from sim.wiring.resolve import resolve
+from sim.wiring.rules import Derived
 
 _FIXED = ("type", "from", "to", "channel", "remove")
+
+Rules = Mapping[str, dict[str, Any]]
+"""How offsets are derived from the wiring, by "Box.key"."""
+
+
+class Timed(Settings):
+    """One `[[intervention]]`. Its other keys are those of its `do`."""
+
+    at: Duration = Field(description="When it happens, from the start of the run.")
+
+
+@dataclass(frozen=True)
+class Intervention:
+    at: int
+    action: Action
+    key: str
+    """Where the scenario has it, if it was not made by hand."""
+
+    @classmethod
+    def parse(cls, table: Mapping[str, Any], key: str, model: Model) -> "Intervention":
+        timed = Timed.parse({name: table[name] for name in table.keys() & {"at"}}, key)
+        rest = {name: value for name, value in table.items() if name != "at"}
+        kinds = {**CHANGES, **model.interventions}
+        return cls(timed.at, parse_action(rest, key, kinds, "intervention"), key)
+
+    def table(self) -> dict[str, Any]:
+        given = {key: value for key, value in self.action.table().items() if value not in ("", [])}
+        return {"at": format_duration(self.at), **given}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A circuit, and the lesions that have silenced its wires: ("box", name) or ("wire", name)."""
+
+    circuit: Circuit
+    lesions: frozenset[tuple[str, str]] = frozenset()
+
+    def after_lesion(self, lesion: Lesion) -> "Setup":
+        named = frozenset(lesion.targets(self.circuit))
+        lesions = self.lesions | named if lesion.do == "lesion" else self.lesions - named
+        lesions = lesions if named else frozenset()
+        silenced = frozenset(
+            name
+            for name, wire in self.circuit.wires.items()
+            if lesions & {("wire", name), ("box", wire.source), ("box", wire.target)}
+        )
+        return Setup(replace(self.circuit, silenced=silenced), lesions)
+
+    def after_setting(self, values: Mapping[str, Any], rules: Rules, known: Catalogue) -> "Setup":
+        """It depends on the circuit alone, so a branch does as its scenario will when run again.
+
+        Offsets that keep their rules are derived anew. `model.KEY` sets every box that has it.
+        """
+        table, parameters = self.circuit.table(), dict[str, Any]()
+        for setting in self.keeping(rules):
+            box, _, key = setting.rpartition(".")
+            table["boxes"][box][key] = dict(rules[setting])
+        for key, value in _flatten(values):
+            _set(split_key(key), value, table, parameters, known)
+            if (name := key.removeprefix("model.")) in parameters:
+                boxes = self.circuit.boxes.items()
+                if not (sharing := [n for n, box in boxes if name in box.settings.shared_names()]):
+                    raise InputError("no box of this wiring has it. Choose another key.", key)
+                for box in sharing:
+                    table["boxes"][box].pop(name, None)
+        return self._resolved(table, parameters, known)
+
+    def keeping(self, rules: Rules) -> Iterator[str]:
+        """The offsets that are what their rules make them."""
+        paths, boxes = Paths(self.circuit), self.circuit.boxes
+        for setting, rule in rules.items():
+            box, _, key = setting.rpartition(".")
+            if box in boxes and key in boxes[box].settings.names():
+                derived = paths.derive(Derived.parse(rule, f"derived.{setting}"), box, key)
+                if derived == getattr(boxes[box].settings, key):
+                    yield setting
+
+    def _resolved(self, table: Any, parameters: Mapping[str, Any], known: Catalogue) -> "Setup":
+        circuit = resolve(Wiring.from_table({"model": ""} | table), known.boxes, parameters).circuit
+        _check_numbers(self.circuit, circuit)
+        return Setup(replace(circuit, silenced=self.circuit.silenced), self.lesions)
 
 
 def follow(
@@ -21,36 +110,43 @@ def follow(
     circuit: Circuit,
     parameters: Mapping[str, Any],
     catalogue: Catalogue,
-) -> Iterator[Circuit]:
-    """The circuit that is in force after each phase."""
-    table, parameters = wiring.table(), dict(parameters)
-    lesions: set[tuple[str, str]] = set()
-    known: dict[str, Circuit] = {}  # A repeat comes back to the same settings.
+) -> Iterator[Setup]:
+    """What is in force after each phase, if nobody intervenes."""
+    table, parameters, setup = wiring.table(), dict(parameters), Setup(circuit)
+    known: dict[str, Setup] = {}  # A repeat comes back to the same settings.
     for at, phase in phases.values():
         if isinstance(phase, Set):
-            try:
+            with under(f"{at}.values"):
                 for key, value in _flatten(phase.values):
                     _set(split_key(key), value, table, parameters, catalogue)
-                if (state := repr((table, parameters))) not in known:
-                    changed = Wiring.from_table(table)
-                    known[state] = resolve(changed, catalogue.boxes, parameters).circuit
-                    _check_numbers(circuit, known[state])
-            except InputError as error:
-                raise InputError(error.problem, f"{at}.values.{error.key}") from None
-            circuit = replace(known[state], silenced=circuit.silenced)
+                if (state := repr((table, parameters, setup.lesions))) not in known:
+                    known[state] = setup._resolved(table, parameters, catalogue)
+            setup = known[state]
         elif isinstance(phase, Lesion):
-            targets = phase.targets(circuit, at)
-            if phase.do == "lesion":
-                lesions |= targets
-            else:
-                lesions -= targets or set(lesions)
-            silenced = [
-                name
-                for name, wire in circuit.wires.items()
-                if lesions & {("wire", name), ("box", wire.source), ("box", wire.target)}
-            ]
-            circuit = replace(circuit, silenced=frozenset(silenced))
-        yield circuit
+            with under(at):
+                setup = setup.after_lesion(phase)
+        yield setup
+
+
+def differences(before: Circuit, after: Circuit) -> dict[str, Any]:
+    """The keys to set, to get from the one to the other."""
+    old = before.table()
+    return {
+        f"{section}.{name}.{key}": value
+        for section, tables in after.table().items()
+        for name, table in tables.items()
+        for key, value in table.items()
+        if old[section][name].get(key) != value
+    }
+
+
+@contextmanager
+def under(key: str) -> Iterator[None]:
+    """Place errors under this key."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.problem, ".".join(filter(None, [key, error.key]))) from None
 
 
 def model_changes(phases: Unrolled) -> Iterator[tuple[str, Any]]:

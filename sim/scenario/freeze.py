@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.engine.circuit import Circuit
+from sim.scenario.changes import differences
 from sim.scenario.phases import Set
 from sim.scenario.plan import Plan
 from sim.wiring.rules import offset_check
@@ -26,14 +26,17 @@ def freeze(plan: Plan) -> dict[str, Any]:
     for planned in plan.schedule:
         phase = planned.settings.table() | {"name": planned.name}
         if isinstance(planned.settings, Set):
-            phase["values"] = _changes(circuit, planned.circuit)
+            phase["values"] = differences(circuit, planned.circuit)
         if phase.get("values", True):
             phases.append(phase)
         circuit = planned.circuit
 
     keys = {"description", "seed", "detail", "checkpoint", "trace", "expect"}
     top = settings.model_dump(mode="json", by_alias=True, exclude_none=True, include=keys)
-    return top | plan.build.sections | {"model": parameters, "phase": phases, "wiring": wiring}
+    top |= plan.build.sections | {"model": parameters, "phase": phases}
+    if plan.interventions:
+        top["intervention"] = [each.table() for each in plan.interventions]
+    return top | {"wiring": wiring, "derived": plan.rules}
 
 
 def _offset_checks(plan: Plan) -> dict[str, Any]:
@@ -42,15 +45,4 @@ def _offset_checks(plan: Plan) -> dict[str, Any]:
     return {
         f"{box} {key}": offset_check(f"{box}.{key}", boxes[box][key])
         for box, key in resolved.distinct(resolved.derived | resolved.overruled)
-    }
-
-
-def _changes(before: Circuit, after: Circuit) -> dict[str, Any]:
-    old = before.table()
-    return {
-        f"{section}.{name}.{key}": value
-        for section, tables in after.table().items()
-        for name, table in tables.items()
-        for key, value in table.items()
-        if old[section][name].get(key) != value
     }

@@ -17,10 +17,15 @@ if TYPE_CHECKING:
     from sim.inspection.past import Explanation, Past, Question
 
 
-class Phase(Settings):
+class Action(Settings):
+    """What a `[[phase]]` or an `[[intervention]]` does."""
+
+    do: str = Field(description="What happens.")
+
+
+class Phase(Action):
     """One `[[phase]]` of a scenario."""
 
-    do: str = Field(description="What happens in the phase.")
     name: str = Field("", description="Its name in results and in `--set`; by default its `do`.")
 
 
@@ -73,6 +78,7 @@ class PhaseOutcome:
     name: str
     settings: Any
     circuit: Circuit
+    """As it was when the phase ended."""
     start: int
     end: int
     records: Mapping[str, list[dict[str, Any]]]
@@ -102,6 +108,16 @@ class Summary:
     """Columns by name, for each CSV file of the run folder."""
     overviews: list[Overview] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What one of a model's interventions does to the boxes."""
+
+    states: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """New values of attributes, by box."""
+    woken: list[str] = field(default_factory=list)
+    """Which of those boxes react at once."""
 
 
 @dataclass
@@ -144,6 +160,8 @@ class Model:
     """The scenario's top-level tables that belong to the model."""
     phases: ClassVar[Mapping[str, type[Phase]]]
     """The phases by their `do`."""
+    interventions: ClassVar[Mapping[str, type[Action]]] = {}
+    """What `intervene` can do, by `do`, beside the simulator's `set`, `lesion` and `restore`."""
     metrics: ClassVar[Mapping[str, str]]
     """The numbers that `[[expect]]` can test, each with its meaning."""
     compared: ClassVar[Mapping[str, Mapping[str, str]]] = {}
@@ -156,6 +174,15 @@ class Model:
 
     def build(self, request: Request) -> Build:
         """Load the data, expand banks of boxes and write the director's scripts."""
+        raise NotImplementedError
+
+    def check(self, context: Any, circuit: Circuit) -> None:
+        """Refuse settings that a `set` phase or intervention has made, if the data forbids them."""
+
+    def intervene(
+        self, context: Any, action: Any, circuit: Circuit, states: dict[str, Any], now: int
+    ) -> Effect:
+        """Work out one of `interventions`, given copies of the boxes' attributes."""
         raise NotImplementedError
 
     def summarise(self, context: Any, phases: Sequence[PhaseOutcome]) -> Summary:

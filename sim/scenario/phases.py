@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field
 
 from sim.engine.circuit import Circuit
 from sim.errors import InputError, suggest
-from sim.scenario.model import Phase
+from sim.scenario.model import Action, Phase
 from sim.wiring.graph import members
 
 MOST_PHASES = 2_000
+Kind = TypeVar("Kind", bound=Action)
 
 
 class Repeat(Phase):
@@ -37,7 +38,7 @@ class Lesion(Phase):
     wire: str | list[str] = Field([], description="Wires.")
     region: str | list[str] = Field([], description="Regions: every box in them.")
 
-    def targets(self, circuit: Circuit, key: str) -> set[tuple[str, str]]:
+    def targets(self, circuit: Circuit) -> set[tuple[str, str]]:
         """What is named, as ("box", name) and ("wire", name)."""
         regions = {box.region for box in circuit.boxes.values()} - {""}
         targets = set()
@@ -46,23 +47,18 @@ class Lesion(Phase):
             for name in [named] if isinstance(named, str) else named:
                 if not (found := members(name, known)):
                     problem = f'there is no {kind} "{name}". {suggest(name, known)}'
-                    raise InputError(problem, f"{key}.{kind}")
+                    raise InputError(problem, kind)
                 if kind == "region":
                     targets |= {("box", n) for n, b in circuit.boxes.items() if b.region == name}
                 else:
                     targets |= {(kind, member) for member in found}
         if not targets and self.do == "lesion":
-            raise InputError("it silences nothing. Add a `box`, `wire` or `region`.", key)
+            raise InputError("it silences nothing. Add a `box`, `wire` or `region`.")
         return targets
 
 
-OWN_PHASES: dict[str, type[Phase]] = {
-    "repeat": Repeat,
-    "set": Set,
-    "lesion": Lesion,
-    "restore": Lesion,
-}
-
+CHANGES: dict[str, type[Phase]] = {"set": Set, "lesion": Lesion, "restore": Lesion}
+OWN_PHASES: dict[str, type[Phase]] = {"repeat": Repeat, **CHANGES}
 
 Unrolled = dict[str, tuple[str, Any]]
 """Each phase's key in the scenario and its settings, by a name that no other phase has."""
@@ -86,15 +82,22 @@ def unroll(tables: Sequence[Mapping[str, Any]], kinds: Mapping[str, type[Phase]]
     return named
 
 
+def parse_action(
+    table: Mapping[str, Any], key: str, kinds: Mapping[str, type[Kind]], what: str
+) -> Kind:
+    """A table as the settings that its `do` asks for."""
+    if not isinstance(do := table.get("do"), str) or do not in kinds:
+        problem = "this key is required." if do is None else f'there is no {what} "{do}".'
+        raise InputError(f"{problem} {suggest(do, kinds)}", f"{key}.do".lstrip("."))
+    return kinds[do].parse(table, key)
+
+
 def _walk(
     tables: Sequence[Mapping[str, Any]], prefix: str, kinds: Mapping[str, type[Phase]], depth: int
 ) -> Iterator[tuple[str, Phase]]:
     for place, table in enumerate(tables, 1):
-        key, do = f"{prefix}.{table.get('name') or place}", table.get("do")
-        if not isinstance(do, str) or do not in kinds:
-            problem = "this key is required." if do is None else f'there is no phase "{do}".'
-            raise InputError(f"{problem} {suggest(do, kinds)}", f"{key}.do")
-        settings = kinds[do].parse(table, key)
+        key = f"{prefix}.{table.get('name') or place}"
+        settings = parse_action(table, key, kinds, "phase")
         if not isinstance(settings, Repeat):
             yield key, settings
         elif depth == 10:

@@ -2,15 +2,24 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from sim.engine.box import Director
 from sim.engine.circuit import Circuit
 from sim.engine.time import LONGEST, format_duration
 from sim.errors import InputError, suggest
-from sim.scenario.changes import follow, model_changes
+from sim.scenario.changes import (
+    Intervention,
+    Rules,
+    Setup,
+    differences,
+    follow,
+    model_changes,
+    under,
+)
 from sim.scenario.model import Build, Request
-from sim.scenario.phases import OWN_PHASES, Unrolled, unroll
+from sim.scenario.phases import OWN_PHASES, Lesion, Set, Unrolled, unroll
 from sim.scenario.reading import ParsedScenario
 from sim.trace.policy import Policy
 from sim.wiring.graph import Wiring
@@ -28,7 +37,11 @@ class PlannedPhase:
     settings: Any
     script: Any
     """What the director is handed; None if the phase takes no time."""
-    circuit: Circuit
+    setup: Setup
+
+    @property
+    def circuit(self) -> Circuit:
+        return self.setup.circuit
 
     @property
     def duration(self) -> int:
@@ -47,6 +60,8 @@ class Plan:
     resolved: Resolved
     schedule: list[PlannedPhase]
     """Every phase in order, also those that only change the circuit."""
+    interventions: list[Intervention]
+    """In order of time."""
     duration: int
     policy: Policy
     notes: list[str]
@@ -72,6 +87,35 @@ class Plan:
             if name in phase.circuit.silenced or wire != first[name]
         }
 
+    @cached_property
+    def rules(self) -> Rules:
+        boxes, derived = self.wiring.nodes, self.resolved.derived
+        return self.parsed.settings.derived | {
+            f"{box}.{key}": boxes[box][key] for box, key in derived
+        }
+
+    def after(self, setup: Setup, change: Set | Lesion) -> Setup:
+        """What an intervention makes of the circuit."""
+        if isinstance(change, Lesion):
+            return setup.after_lesion(change)
+        with under("values"):
+            setup = setup.after_setting(change.values, self.rules, self.parsed.catalogue)
+            self.parsed.model.check(self.build.context, setup.circuit)
+        return setup
+
+    def carry_over(self, setup: Setup, ended: str, begun: str) -> Setup:
+        """Lay what the plan changes between two phases over what interventions have left."""
+        names = [phase.name for phase in self.schedule]
+        for before, phase in pairwise(self.schedule[names.index(ended) : names.index(begun)]):
+            if isinstance(phase.settings, Lesion):
+                setup = setup.after_lesion(phase.settings)
+                continue
+            values = differences(before.circuit, phase.circuit)
+            for offset in phase.setup.keeping(self.rules):
+                values.pop(f"boxes.{offset}", None)
+            setup = setup.after_setting(values, self.rules, self.parsed.catalogue)
+        return setup
+
 
 def offsets(resolved: Resolved) -> dict[str, dict[str, str]]:
     boxes = resolved.circuit.boxes
@@ -85,6 +129,11 @@ def prepare(parsed: ParsedScenario) -> Plan:
     """Raise every error that can be found before simulating."""
     with parsed.document.blamed():
         settings, types = parsed.settings, parsed.catalogue.boxes
+        interventions = [
+            Intervention.parse(table, f"intervention.{place}", parsed.model)
+            for place, table in enumerate(settings.intervention, 1)
+        ]
+        interventions.sort(key=lambda each: each.at)
         unexpanded = parsed.resolved().circuit
         unrolled = unroll(settings.phase, parsed.model.phases)
         timed = {name: each for name, each in unrolled.items() if each[1].do not in OWN_PHASES}
@@ -106,12 +155,15 @@ def prepare(parsed: ParsedScenario) -> Plan:
         build = parsed.model.build(request)
         parameters = settings.model | build.parameters
         resolved = resolve(request.wiring, types, parameters)
-        circuits = follow(unrolled, request.wiring, resolved.circuit, parameters, parsed.catalogue)
+        setups = follow(unrolled, request.wiring, resolved.circuit, parameters, parsed.catalogue)
         scripts = dict(zip(timed, build.scripts, strict=True))
         schedule = [
-            PlannedPhase(name, phase, scripts.get(name), circuit)
-            for (name, (_, phase)), circuit in zip(unrolled.items(), circuits, strict=True)
+            PlannedPhase(name, phase, scripts.get(name), setup)
+            for (name, (_, phase)), setup in zip(unrolled.items(), setups, strict=True)
         ]
+        for planned in (phase for phase in schedule if isinstance(phase.settings, Set)):
+            with under(f"{unrolled[planned.name][0]}.values"):
+                parsed.model.check(build.context, planned.circuit)
         duration = sum(phase.duration for phase in schedule if phase.name in timed)
         _check_size(duration, settings.checkpoint)
         policy = Policy(settings.trace, resolved.circuit, duration)
@@ -121,7 +173,15 @@ def prepare(parsed: ParsedScenario) -> Plan:
         if key not in resolved.taken
     ]
     notes = [*build.notes, *unused]
-    return Plan(parsed, build, request.wiring, resolved, schedule, duration, policy, notes)
+    plan = Plan(
+        parsed, build, request.wiring, resolved, schedule, interventions, duration, policy, notes
+    )
+    setup = plan.phases[0].setup
+    for each in interventions:
+        with parsed.document.blamed(), under(each.key):
+            if isinstance(each.action, Set | Lesion):
+                setup = plan.after(setup, each.action)
+    return plan
 
 
 def _aimed(parsed: ParsedScenario, timed: Unrolled) -> ParsedScenario:

@@ -42,6 +42,11 @@ class ScenarioFile(Settings):
     wires: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's wires.")
     checks: dict[str, dict[str, Any]] = Field({}, description="Changes to the wiring's checks.")
     phase: list[dict[str, Any]] = Field([], description="What happens, in order.")
+    intervention: list[dict[str, Any]] = Field([], description="What is done at given times.")
+    derived: dict[str, dict[str, Any]] = Field(
+        {},
+        description='In a run\'s scenario: the rules of offsets, by "Box.key", for interventions.',
+    )
     trace: TraceSettings = Field(
         default_factory=lambda: TraceSettings.parse({}), description="What is stored."
     )

@@ -5,7 +5,8 @@ from typing import Any
 
 from sim.engine.circuit import WireSettings
 from sim.scenario.catalogue import Catalogue
-from sim.scenario.phases import OWN_PHASES
+from sim.scenario.changes import Timed
+from sim.scenario.phases import CHANGES, OWN_PHASES
 from sim.scenario.reading import ScenarioFile
 from sim.settings import Settings
 from sim.wiring.graph import WiringFile
@@ -24,6 +25,8 @@ def scenario_schema(catalogue: Catalogue) -> Schema:
     }
     kinds = [*OWN_PHASES.items(), *(kind for model in models for kind in model.phases.items())]
     phases = [_with(_of(settings), {"do": {"const": do}}) for do, settings in kinds]
+    own = [*CHANGES.items(), *(kind for model in models for kind in model.interventions.items())]
+    timed = [_with(_of(cls), _of(Timed)["properties"] | {"do": {"const": do}}) for do, cls in own]
     sections: dict[str, list[Schema]] = {}
     for model in models:
         for name, settings in model.sections.items():
@@ -34,6 +37,7 @@ def scenario_schema(catalogue: Catalogue) -> Schema:
         {
             "model": {"type": "object", "properties": parameters, "additionalProperties": False},
             "phase": {"type": "array", "items": _any_of(phases)},
+            "intervention": {"type": "array", "items": _any_of(timed)},
             **{name: _any_of(choices) for name, choices in sections.items()},
         },
     )

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import NeurosvmError
-from sim.running.execute import execute
 from sim.running.folder import RunFolder
+from sim.running.recording import Recording
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.plan import prepare
 from sim.sweeps.design import Point
@@ -37,7 +37,7 @@ def run_point(
         plan.build.files.clear()  # The sweep has its own copy.
         with tempfile.TemporaryDirectory(prefix="neurosvm-", dir=scratch) as path:
             folder = RunFolder.create(Path(path), plan)
-            execute(plan, folder)
+            Recording(plan, folder).complete()
             summary = json.loads((folder.path / "summary.json").read_bytes())
     except NeurosvmError as error:
         message = str(error).removeprefix("the scenario (--set): ").removeprefix("the scenario: ")
