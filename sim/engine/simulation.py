@@ -1,7 +1,6 @@
 """A circuit brought to life: its boxes, its wires and its place in time."""
 
 from collections.abc import Collection, Hashable, Mapping
-from math import inf
 from typing import Any, Literal
 
 from sim.engine.agenda import Agenda
@@ -58,9 +57,9 @@ class Simulation:
     def next_instant(self) -> int:
         """The first time from now on at which a box is due, or an entry is delivered by itself."""
         times = [time for time, causes in self.agenda.due.items() if causes]
-        return int(
-            min([FOREVER, *times, self.agenda.env.peek() if self.detail == "event" else inf])
-        )
+        for stepper in filter(None, (wire.stepper for wire in self.wires.values())):
+            times += (time for time, _ in stepper.save())
+        return min(times, default=FOREVER)
 
     def start(self, given: Mapping[str, Mapping[str, Any]]) -> None:
         """Give each box its first state, which includes the attributes `given` to it."""

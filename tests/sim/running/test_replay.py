@@ -9,7 +9,7 @@ import sim
 from components.queuing.kernel import Kernel
 from components.queuing.trap import Trap
 from tests.helpers import gaussians
-from tests.traced import NIGHT, night
+from tests.traced import NIGHT, assert_same_run, night, stopped
 
 RECORDED = {"trace.from": "0s", "checkpoint": "1h"}
 
@@ -162,3 +162,46 @@ def test_a_plugin_is_named_and_run_only_when_given(tmp_path):
 def test_bad_requests(pair, request_, message):
     with pytest.raises(sim.InputError, match=message):
         pair[0].trace.events(**request_)
+
+
+GENERATOR = """
+import sim
+
+class Counting(sim.Box):
+    heard = sim.Input(sim.ANY)
+
+    def run(self):
+        count = 0  # In no checkpoint.
+        while True:
+            yield self.heard.get()
+            count += 1
+            self.count = count + ({} if self.env.now > 2 * sim.SECOND else 0)
+            self.note("counted", value=count)
+"""
+
+
+def test_a_run_with_a_generator_goes_on_from_its_start(tmp_path):
+    plugin = tmp_path / "counting.py"
+    plugin.write_text(GENERATOR.format(0))
+    keys = {"plugins": [plugin], "boxes.Counter.type": "Counting"}
+    keys |= {"wires.tap.from": "Trap.out", "wires.tap.to": "Counter.heard"}
+    run, recorded = night(tmp_path / "run", **keys), night(**keys, **RECORDED).trace.stored()
+    assert run.trace.events().equals(recorded)
+    counts = [
+        row["value"]
+        for row in run.trace.events("3.2s", "4.7s").to_pylist()
+        if row["event"] == "counted"
+    ]
+    assert counts[0] > 20
+    assert run.states("3.2s")["Counter"]["count"] == counts[0] - 1
+    assert run.trace.why_decision(row=1).values["row"] == 1
+    replay = run.at("4.7s")
+    assert replay.state("Counter")["count"] == counts[-1]
+    replay.jump("3.2s")
+    assert replay.state("Counter")["count"] == counts[0] - 1
+    assert_same_run(run.branch("3.2s").finish(), run)
+    folder = stopped(tmp_path / "stopped", "4.7s", **keys)
+    assert_same_run(sim.resume(folder, plugins=[plugin], report=False), run)
+    plugin.write_text(GENERATOR.format(10))
+    with pytest.raises(sim.InputError, match=r"from 1\.5s to 3s differs.*Counter"):
+        sim.open_run(run.path, plugins=[plugin]).trace.events("4s", "4.1s", boxes=["Counter"])
