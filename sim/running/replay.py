@@ -129,6 +129,9 @@ class Replay(Simulator):
             self.finished = stretch.last.number == self._history.position.number
             if not self.finished:
                 self._begin(self._history.stretch(stretch.last.number))
+                if self._stretch.first.outdated and not self._stretch.last.outdated:
+                    # The run was resumed here, with first values for what boxes have gained.
+                    self.simulation = self._stretch.first.restore()
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, NeurosvmError) and not getattr(error, "file", ""):
