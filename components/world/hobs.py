@@ -38,6 +38,7 @@ class HOBS(sim.Director, Part):
         stint: int = sim.shared(100, "Cycles of sleep that each pairing gets in turn.", ge=5)
 
     learnt = "stored", "seen", "lived", "slept"
+    gathers = ("evidence",)
     decides_again: ClassVar[bool] = False
     """Whether a stimulus that is presented gets a decision each time that it is evaluated."""
     settings: Settings

@@ -38,6 +38,9 @@ def check(
         print(printable(note))
     _timing(review)
     _offsets(review)
+    if review.without_effect:
+        heading("Wires without effect")
+        columns([list(row) for row in review.without_effect.items()])
     _size(review)
     print()
     for warning in review.warnings:

@@ -41,6 +41,8 @@ class Box:
     __slots__ = ("__dict__", "_agenda", "_log", "name", "now", "random", "traced", "wakeup")
     settings: validated.Settings
     _ports: ClassVar[dict[str, Inlet | Output]] = {}
+    gathers: ClassVar[tuple[str, ...]] = ()
+    """The inputs at which it waits for every wire, so that the slowest counts in a path."""
     is_generator: ClassVar[bool] = False
     """Whether it is written as `run` rather than as `react`."""
     env: BoxEnvironment

@@ -8,12 +8,14 @@ from sim.engine.circuit import Circuit
 from sim.engine.time import SECOND, format_duration
 from sim.scenario.plan import Plan, PlannedPhase, offsets
 from sim.scenario.reading import ParsedScenario
+from sim.wiring.effects import idle_wires, unheard, unreachable
 from sim.wiring.graph import Wiring
 from sim.wiring.paths import Paths
 from sim.wiring.resolve import Resolved
 from sim.wiring.rules import Check, offset_check
-from sim.wiring.timing import Outcome, unheard, unreachable, work_out
+from sim.wiring.timing import Outcome, work_out
 
+_MOST_NAMED = 8
 LATENCY = "latency"
 """The check that heads a review. Its path is the critical path."""
 
@@ -29,6 +31,8 @@ class TimingReport:
     unreachable: list[str]
     size: dict[str, Any]
     warnings: list[str]
+    without_effect: dict[str, str]
+    """The wires that cannot change a result, each with the reason."""
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -54,6 +58,7 @@ class TimingReport:
             },
             "offsets": self.offsets,
             "unreachable": self.unreachable,
+            "without_effect": self.without_effect,
             "size": self.size,
             "warnings": self.warnings,
             "notes": self.notes,
@@ -91,8 +96,17 @@ def _review(wiring: Wiring, resolved: Resolved, planned: Sequence[PlannedPhase])
         warnings.append(f"No wire leads from {circuit.directors[0]} to {', '.join(cut_off)}.")
     if silent := unheard(circuit):
         warnings.append(f"Nothing hears {', '.join(silent)}: no output is wired.")
+    idle = idle_wires(circuit)
+    if unmeant := [f"{name} ({why.reason})" for name, why in idle.items() if not why.meant]:
+        more = f", and {len(unmeant) - _MOST_NAMED} more" if len(unmeant) > _MOST_NAMED else ""
+        warnings.append(
+            f"These wires are without effect: {', '.join(unmeant[:_MOST_NAMED])}{more}."
+        )
+    reasons = {name: why.reason for name, why in idle.items()}
     size = {"boxes": len(circuit.boxes), "wires": len(circuit.wires)}
-    return TimingReport(wiring.name, last, phases, offsets(resolved), cut_off, size, warnings)
+    return TimingReport(
+        wiring.name, last, phases, offsets(resolved), cut_off, size, warnings, reasons
+    )
 
 
 def _checks(wiring: Wiring, resolved: Resolved) -> dict[str, Check]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import networkx as nx
 
 from sim.engine.circuit import Circuit
+from sim.engine.ports import ANY
 from sim.errors import InputError, suggest
 from sim.wiring.graph import members
 from sim.wiring.rules import Derived
@@ -66,8 +67,26 @@ class Paths:
         """The `instead` by which a box's key counts as zero."""
         return {box: self.circuit.boxes[box].settings.model_copy(update={key: 0})} if box else {}
 
+    def branches(self, rule: Derived) -> list[Derived]:
+        """The rule, and its counterpart by each other wire of an input that waits for them all."""
+        route, found = self.route(rule.path), [rule]
+        for place, name in enumerate(route):
+            wire = self.circuit.wires[name]
+            if wire.input in self.circuit.boxes[wire.target].cls.gathers:
+                for other in self.graph.predecessors(wire.settings.target):
+                    if other != name and (way := self._alike(route[: place + 1], other)):
+                        path = [*way, *route[place + 1 :]]
+                        self._routes[tuple(path)] = path
+                        setting = self._counterpart(rule.setting, route, path)
+                        found.append(rule.model_copy(update={"path": path, "setting": setting}))
+        return found
+
     def span(self, rule: Derived, box: str = "", key: str = "") -> int:
-        """What a rule comes to before any floor. A box's own key counts as zero on the paths."""
+        """What a rule comes to before any floor, by the slowest of its branches."""
+        return max(self.span_of_branch(branch, box, key) for branch in self.branches(rule))
+
+    def span_of_branch(self, rule: Derived, box: str = "", key: str = "") -> int:
+        """A box's own key counts as zero on the paths."""
         instead = self.zeroed(box, key)
         added = sum(leg.delay for leg in self.legs(rule.path, instead))
         taken_off = sum(leg.delay for leg in self.legs(rule.minus, instead))
@@ -98,6 +117,43 @@ class Paths:
             hint = suggest(key, boxes[box].settings.names())
             raise InputError(f'it names "{name}", but {box} has no such setting. {hint}')
         return getattr(boxes[box].settings, key)
+
+    def _crossings(self, route: Sequence[str]) -> dict[str, tuple[str, str]]:
+        """The input and output by which a route crosses each box."""
+        wires = [self.circuit.wires[name] for name in route]
+        return {first.target: (first.input, then.output) for first, then in pairwise(wires)}
+
+    def _alike(self, route: list[str], last: str) -> list[str]:
+        """A way to the wire `last` that leaves `route` as late as it can.
+
+        If possible it crosses boxes only by the ports that the route uses, or by relays.
+        """
+        wires, boxes = self.circuit.wires, self.circuit.boxes
+        used = {(wires[first].input, wires[then].output) for first, then in pairwise(route)}
+
+        def like(output: str, inlet: str, edge: dict[str, int]) -> int | None:
+            if "." in output and "." in inlet:
+                box, _, port = inlet.partition(".")
+                relays = boxes[box].cls.inputs()[port].signal is ANY
+                if not relays and (port, output.partition(".")[2]) not in used:
+                    return None
+            return edge["delay"]
+
+        for weight in like, "delay":
+            ways = nx.single_source_dijkstra_path(self.graph.reverse(False), last, weight=weight)
+            for place, name in reversed(list(enumerate(route))):
+                if way := ways.get(wires[name].settings.source):
+                    return [*route[:place], *(node for node in reversed(way) if node in wires)]
+        return []
+
+    def _counterpart(self, setting: str, route: list[str], other: list[str]) -> str:
+        """The same setting of the box that another route crosses in place of the one named."""
+        box, _, key = setting.partition(".")
+        old, new = self._crossings(route), self._crossings(other)
+        for name in new if box in old and box not in new else ():
+            if new[name] == old[box] and hasattr(self.circuit.boxes[name].settings, key):
+                return f"{name}.{key}"
+        return setting
 
     def _find(self, named: Sequence[str]) -> list[str]:
         nodes = [self._node(name) for name in named]

@@ -3,11 +3,9 @@
 import operator
 from collections.abc import Sized
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-import networkx as nx
-
-from sim.engine.circuit import Circuit
 from sim.engine.time import SECOND, format_duration
 from sim.errors import InputError
 from sim.wiring.paths import Paths
@@ -68,29 +66,21 @@ def work_out(name: str, check: Check, paths: Paths, script: Any = None) -> Outco
     return outcome
 
 
-def unreachable(circuit: Circuit) -> list[str]:
-    """The boxes that no chain of wires leads to from the director."""
-    graph = nx.DiGraph([(wire.source, wire.target) for wire in circuit.wires.values()])
-    graph.add_node(director := circuit.directors[0])
-    reached = {director, *nx.descendants(graph, director)}
-    return [name for name in circuit.boxes if name not in reached]
-
-
-def unheard(circuit: Circuit) -> list[str]:
-    """The boxes that have outputs, none of which is wired."""
-    heard = {wire.source for wire in circuit.wires.values()}
-    return [name for name, box in circuit.boxes.items() if box.cls.outputs() and name not in heard]
-
-
 def _measure(outcome: Outcome, check: Check, paths: Paths, script: Any) -> None:
-    rule, circuit = check.time, paths.circuit
-    outcome.route = paths.route(rule.path)
-    if cut := [wire for wire in outcome.route if wire in circuit.silenced]:
-        outcome.remarks.append(f"a lesion cuts {cut[0]}")
-        return
     if check.offset:
         paths.setting(check.offset)
     box, _, key = check.offset.partition(".")
+    branches, cuts = [], []
+    for branch in paths.branches(check.time):
+        cut = [wire for wire in paths.route(branch.path) if wire in paths.circuit.silenced]
+        cuts += cut
+        branches += [] if cut else [branch]
+    outcome.remarks += [f"a lesion cuts {wire}" for wire in cuts[:1]]
+    span = partial(paths.span_of_branch, box=box, key=key)
+    rule = max(branches, key=span, default=check.time)
+    outcome.route = paths.route(rule.path)
+    if not branches:
+        return
     instead = paths.zeroed(box, key)
     terms = [(leg.name, leg.delay) for leg in paths.legs(rule.path, instead)]
     terms.append((rule.setting, paths.start(rule)))
@@ -98,7 +88,7 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, script: Any) -> None:
     terms += [(leg.name, -leg.delay) for leg in paths.legs(rule.minus, instead)]
     terms.append(("its floor", paths.derive(rule, box, key) - paths.span(rule, box, key)))
 
-    count, open_ended = 1, False
+    count, open_ended = 1, bool(cuts)  # A branch that is cut is waited for in vain.
     for counted in check.repeats:
         value = _count(counted, paths, script)
         if type(value) is int:
@@ -106,7 +96,7 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, script: Any) -> None:
         else:
             open_ended = True
             outcome.remarks.append(f'{counted} is "{value}"')
-    slack = 0 if rule.jitter else paths.jitter(rule)
+    slack = 0 if rule.jitter else max(span(b) + paths.jitter(b) for b in branches) - span(rule)
     if every := paths.derive(check.every) if check.every else 0:
         terms.append((f"{count - 1} × {check.every}", (count - 1) * every))
         if check.wait:
