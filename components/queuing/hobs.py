@@ -29,7 +29,7 @@ class ClockedHOBS(HOBS):
 
     @classmethod
     def longest(cls, settings: Any, script: Script, step: Rows | Scene | Rest) -> int:
-        waiting = _cycles(settings, settings.patience + settings.cycle // 4) - 1
+        waiting = _cycles(settings, settings.patience + settings.straggle + settings.cycle // 4) - 1
         if isinstance(step, Rest):
             cycles = max(waiting, 1)
         elif isinstance(step, Scene):
@@ -57,7 +57,8 @@ class ClockedHOBS(HOBS):
             looks = 1
             trials[0].due = self.alarm(ready + settings.trapped + cycle // 2 or 1)
         elif isinstance(step, Rows):
-            trials[0].due = self.alarm(ready + (looks - 1) * cycle + settings.patience + cycle // 4)
+            wait = settings.patience + settings.straggle + cycle // 4
+            trials[0].due = self.alarm(ready + (looks - 1) * cycle + wait)
         if not self.turn:
             self.mode.put(tag=Mode("awake", pairings[0]))
         if len(pairings) > 1:

@@ -58,7 +58,9 @@ class BurstingHOBS(HOBS):
     @classmethod
     def longest(cls, settings: Any, script: Script, step: Rows | Scene | Rest) -> int:
         if isinstance(step, Rest):
-            return int(max(settings.patience + settings.look // 4, settings.look))
+            return int(
+                max(settings.patience + settings.straggle + settings.look // 4, settings.look)
+            )
         once = settings.pause + settings.perception + settings.look
         if isinstance(step, Rows) and step.purpose == "imprint":
             return int(once + settings.look // 8)
@@ -99,7 +101,7 @@ class BurstingHOBS(HOBS):
         if trial.purpose == "imprint":
             trial.due = self.alarm(max(settings.patience, 1))
         elif trial.looks == settings.most * turns:
-            trial.due = self.alarm(settings.patience + settings.look // 4 or 1)
+            trial.due = self.alarm(settings.patience + settings.straggle + settings.look // 4 or 1)
 
     def has_enough(self, trial: Trial) -> bool:
         settings, evidence = self.settings, trial.evidence

@@ -58,6 +58,13 @@ class RM(Part):
         coarse = stage == "awake" and settings.coding == "thermometer" and settings.holds
         return f"rounds each feature to {settings.cells} cells over its range" if coarse else ""
 
+    @classmethod
+    def latency(cls, settings: Any, source: str, target: str) -> int | None:
+        """A burst begins whatever it finds to hold."""
+        if target == "firing" and not settings.spikes:
+            return None
+        return None if target == "onset" and source in ("senses", "cortex") else 0
+
     def start(self) -> None:
         self.span = Span(np.zeros(0), np.zeros(0))
         self.began = self.burst_ends = self.ready_at = self.fire_at = -1

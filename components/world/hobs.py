@@ -25,6 +25,9 @@ class HOBS(sim.Director, Part):
     class Settings(sim.Settings):
         cycle: Period = Field(100 * sim.MS, description="One cycle of sleep.")
         patience: sim.Duration = Field(0, description="From the start of a look to its result.")
+        straggle: sim.Duration = Field(
+            0, description="How much later the slowest converging sum comes. The wiring decides."
+        )
         perception: sim.Duration = Field(
             0, description="How long the senses need before a stimulus can be looked at."
         )
@@ -38,7 +41,8 @@ class HOBS(sim.Director, Part):
         stint: int = sim.shared(100, "Cycles of sleep that each pairing gets in turn.", ge=5)
 
     learnt = "stored", "seen", "lived", "slept"
-    gathers = ("evidence",)
+    gathers: ClassVar = {"evidence": "straggle"}
+    merges = ("census",)
     decides_again: ClassVar[bool] = False
     """Whether a stimulus that is presented gets a decision each time that it is evaluated."""
     settings: Settings

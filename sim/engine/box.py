@@ -41,8 +41,11 @@ class Box:
     __slots__ = ("__dict__", "_agenda", "_log", "name", "now", "random", "traced", "wakeup")
     settings: validated.Settings
     _ports: ClassVar[dict[str, Inlet | Output]] = {}
-    gathers: ClassVar[tuple[str, ...]] = ()
-    """The inputs at which it waits for every wire, so that the slowest counts in a path."""
+    gathers: ClassVar[dict[str, str]] = {}
+    """The inputs at which it waits for every wire, so that the slowest counts in a check. Each
+    names the setting that is told how much later than the declared paths the slowest is."""
+    merges: ClassVar[tuple[str, ...]] = ()
+    """The inputs at which a second wire from the same output tells it nothing new."""
     is_generator: ClassVar[bool] = False
     """Whether it is written as `run` rather than as `react`."""
     env: BoxEnvironment

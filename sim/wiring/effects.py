@@ -1,5 +1,6 @@
 """The boxes and wires that can have no effect on a run, as far as the graph shows."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import networkx as nx
@@ -35,16 +36,11 @@ def idle_wires(circuit: Circuit) -> dict[str, Idle]:
     Inside a box, an input leads to the outputs for which its `latency` is not None.
     """
     director, graph = circuit.directors[0], Paths(circuit).graph
-    undriven = {f"{name}.{port}" for name in circuit.boxes for port in _undriven(circuit, name)}
-    idle = {}
-    for name, wire in circuit.wires.items():
-        if wire.settings.loss == 1:
-            idle[name] = Idle("every entry is lost")
-        elif wire.settings.source in undriven:
-            idle[name] = Idle(f"{wire.source} never drives {wire.settings.source}")
-    graph.remove_nodes_from(idle)
     observers = [name for name, box in circuit.boxes.items() if not box.cls.outputs()]
-    deciding, observed = (_leading_to(graph, circuit, boxes) for boxes in ([director], observers))
+    observed = _leading_to(graph, circuit, observers) - _leading_to(graph, circuit, [director])
+    idle = {name: Idle(reason, name in observed) for name, reason in _mute(circuit)}
+    graph.remove_nodes_from(idle)
+    deciding = _leading_to(graph, circuit, [director])
     for name, wire in circuit.wires.items():
         if name in idle or name in deciding:
             continue
@@ -55,6 +51,22 @@ def idle_wires(circuit: Circuit) -> dict[str, Idle]:
         else:
             idle[name] = Idle(f"{wire.settings.target} acts on no output")
     return {name: idle[name] for name in circuit.wires if name in idle}
+
+
+def _mute(circuit: Circuit) -> Iterator[tuple[str, str]]:
+    """The wires that bring their receivers nothing, each with the reason."""
+    undriven = {f"{name}.{port}" for name in circuit.boxes for port in _undriven(circuit, name)}
+    first: dict[tuple[object, ...], str] = {}
+    for name, wire in sorted(circuit.wires.items(), key=lambda each: each[1].settings.delay):
+        ends = wire.settings.source, wire.settings.target, wire.settings.channel
+        if wire.settings.loss == 1:
+            yield name, "every entry is lost"
+        elif wire.settings.source in undriven:
+            yield name, f"{wire.source} never drives {wire.settings.source}"
+        elif ends in first:
+            yield name, f"it only repeats {first[ends]}"
+        elif wire.input in circuit.boxes[wire.target].cls.merges and name not in circuit.faulty:
+            first[ends] = name
 
 
 def _undriven(circuit: Circuit, name: str) -> list[str]:

@@ -81,12 +81,14 @@ class Paths:
                         found.append(rule.model_copy(update={"path": path, "setting": setting}))
         return found
 
-    def span(self, rule: Derived, box: str = "", key: str = "") -> int:
-        """What a rule comes to before any floor, by the slowest of its branches."""
-        return max(self.span_of_branch(branch, box, key) for branch in self.branches(rule))
+    def straggle(self, rule: Derived, box: str) -> int:
+        """How much longer than by its own path a rule takes by the slowest branch into a box."""
+        if all(self.circuit.wires[name].target != box for name in self.route(rule.path)):
+            return 0
+        return max(map(self.span, self.branches(rule))) - self.span(rule)
 
-    def span_of_branch(self, rule: Derived, box: str = "", key: str = "") -> int:
-        """A box's own key counts as zero on the paths."""
+    def span(self, rule: Derived, box: str = "", key: str = "") -> int:
+        """What a rule comes to before any floor. A box's own key counts as zero on the paths."""
         instead = self.zeroed(box, key)
         added = sum(leg.delay for leg in self.legs(rule.path, instead))
         taken_off = sum(leg.delay for leg in self.legs(rule.minus, instead))

@@ -1,6 +1,7 @@
 """From a wiring as written to a circuit: types, settings, connections and offsets."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from sim.errors import InputError, suggest
 from sim.wiring.connections import connect
 from sim.wiring.graph import Wiring, natural
 from sim.wiring.paths import Paths
-from sim.wiring.rules import Derived
+from sim.wiring.rules import Check, Derived
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ def resolve(
     for name, box in boxes.items():
         for key in box.follows:
             taken.setdefault(key, []).append(name)
-    return Resolved(_settle(circuit, boxes, derived), derived, overruled, taken)
+    circuit = _settle(circuit, boxes, derived)
+    timed = [Check.parse(check, "checks").time for check in table["checks"].values()]
+    return Resolved(_await_stragglers(circuit, boxes, timed), derived, overruled, taken)
 
 
 class _Written:
@@ -105,6 +108,22 @@ class _Written:
                 raise InputError(problem, error.key) from None
             raise
         return BoxPlan(self.type, self.cls, self.region, settings)
+
+
+def _await_stragglers(
+    circuit: Circuit, boxes: dict[str, _Written], timed: list[Derived]
+) -> Circuit:
+    """Tell each box that gathers wires how late the slowest is, unless the wiring says."""
+    paths, plans = Paths(circuit), dict(circuit.boxes)
+    for name, box in boxes.items():
+        for key in set(box.cls.gathers.values()) - box.values.keys():
+            late = 0
+            for rule in [*box.derived.values(), *timed]:
+                with suppress(InputError):  # `check` tells of a check that cannot be worked out.
+                    late = max(late, paths.straggle(rule, name))
+            box.values[key] = format_duration(late)
+            plans[name] = box.plan()
+    return replace(circuit, boxes=plans)
 
 
 def _settle(

@@ -71,12 +71,12 @@ def _measure(outcome: Outcome, check: Check, paths: Paths, script: Any) -> None:
         paths.setting(check.offset)
     box, _, key = check.offset.partition(".")
     branches, cuts = [], []
-    for branch in paths.branches(check.time):
+    for branch in [check.time] if check.offset else paths.branches(check.time):
         cut = [wire for wire in paths.route(branch.path) if wire in paths.circuit.silenced]
         cuts += cut
         branches += [] if cut else [branch]
     outcome.remarks += [f"a lesion cuts {wire}" for wire in cuts[:1]]
-    span = partial(paths.span_of_branch, box=box, key=key)
+    span = partial(paths.span, box=box, key=key)
     rule = max(branches, key=span, default=check.time)
     outcome.route = paths.route(rule.path)
     if not branches:

@@ -33,6 +33,7 @@ def changed_wirings(draw):
         if wire.target in doubled or wanted:
             source, target = (b + "2" * (b in doubled) for b in (wire.source, wire.target))
             delay = wire.settings.delay + draw(st.integers(-1, 6)) * sim.MS // 2
+            delay += draw(st.sampled_from([0, 70 * sim.MS])) if wire.input == "evidence" else 0
             wires[f"{name}2"] = {
                 "from": f"{source}.{wire.output}",
                 "to": f"{target}.{wire.input}",
