@@ -14,6 +14,7 @@ from sim.scenario.catalogue import Catalogue
 from tests.helpers import SVM_WIRINGS, scenario
 
 CATALOGUE = Catalogue.gather()
+OF_THE_RUN = {"wall_seconds", "fingerprint", "plugins", "plugin_hashes", "scenario_hash"}
 NIGHT = [{"do": "imprint"}, {"do": "sleep", "cycles": 20}, {"do": "test"}]
 SPOKEN = [{"do": "train"}, {"do": "teach", "passes": 1}, {"do": "derive"}, {"do": "test"}]
 STRINGS = [{"do": "train", "strings": 20}, {"do": "extract"}, {"do": "test", "strings": 5}]
@@ -39,22 +40,21 @@ def small_scenario(wiring, folder):
     if wiring == "auditory-svm":
         return {"wiring": wiring, "data": words, "phase": NIGHT}
     if wiring == "language":
-        return {"wiring": wiring, "model": {"updates": 30}, "phase": STRINGS}
+        return {"wiring": wiring, "boxes": {"Network": {"updates": 30}}, "phase": STRINGS}
     if wiring in ("cell-assembly", "synfire"):
         return {"extends": wiring, "expect": []}
     return scenario(NIGHT, 8, wiring)
 
 
-def all_that_is_said(finished):
+def all_that_is_said(finished, wiring):
     said = {name: finished.table(name).to_pydict() for name in finished.summary["tables"]}
-    said["metrics"] = {name: finished.summary.get(name) for name in finished.plan().model.metrics}
-    said["warnings"] = finished.summary["warnings"]
-    said["overviews"] = finished.summary["overviews"]
+    said |= {key: value for key, value in finished.summary.items() if key not in OF_THE_RUN}
+    said["phases"] = {name: each | {"wall_seconds": 0} for name, each in said["phases"].items()}
     for name, figure in finished.figures.items():
         said[f"figure {name}"] = figure.title, figure.caption, figure.table()
-    if "weights" in said and finished.summary["model"] == "svm":
-        said["decision"] = finished.trace.why_decision().table()
-        said["weight"] = finished.trace.why_weight(said["weights"]["row"][0]).table()
+    if wiring in SVM_WIRINGS:
+        said["decision"] = finished.trace.why_decision()
+        said["weight"] = finished.trace.why_weight(said["weights"]["row"][0])
     return {name: repr(each).replace("Copied", "") for name, each in said.items()}
 
 
@@ -69,7 +69,6 @@ def test_copies_change_nothing(wiring, folder):
     copied = sim.load(table, set=types, plugins=sorted(folder.glob("*.py"))).run()
     classes = [box.cls for box in copied.plan().resolved.circuit.boxes.values()]
     assert all(cls.__module__.startswith("neurosvm_plugin") for cls in classes)
-    expected, found = all_that_is_said(stock), all_that_is_said(copied)
+    expected, found = all_that_is_said(stock, wiring), all_that_is_said(copied, wiring)
     assert any(name.startswith("figure") for name in expected)
-    assert ("decision" in expected) >= (wiring in SVM_WIRINGS)
     assert [name for name in expected | found if expected.get(name) != found.get(name)] == []

@@ -1,7 +1,7 @@
 """`check` against what runs do, on wirings with doubled boxes and added wires."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import sim
@@ -44,6 +44,8 @@ def changed_wirings(draw):
 
 SINGLE = {"positive", "negative", "cortex"}
 """Inputs that refuse a second wire."""
+OCCASIONAL = ".mode", ".rhythm", ".cortex"
+"""Inputs that matter only in sleep or with many classes, which the graph does not show."""
 
 
 def results(table):
@@ -59,8 +61,12 @@ def test_measured_latency_is_what_check_says(table):
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
-@given(changed_wirings().filter(lambda table: table["wires"]), st.data())
+@given(changed_wirings(), st.data())
 def test_a_wire_is_without_effect_just_if_check_says_so(table, data):
-    name = data.draw(st.sampled_from(list(table["wires"])))
+    names = [name for name, w in table["wires"].items() if not w["to"].endswith(OCCASIONAL)]
+    assume(names)
+    name = data.draw(st.sampled_from(names))
     cut = table | {"wires": table["wires"] | {name: table["wires"][name] | {"loss": 1}}}
-    assert (results(cut) == results(table)) == (name in sim.check(table).without_effect)
+    named = sim.check(table).without_effect
+    repeated = f"it only repeats {name}" in named.values()
+    assert (results(cut) == results(table)) == (name in named or repeated)
