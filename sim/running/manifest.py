@@ -27,7 +27,7 @@ def describe(plan: Plan, scenario: bytes, inputs: Mapping[str, bytes]) -> dict[s
         "plugins": [plugin.name for plugin in plan.parsed.catalogue.plugins],
         "plugin_hashes": _plugin_hashes(plan.parsed.catalogue),
         "versions": versions(),
-        "machine": machine(),
+        "hardware": machine(),
         "scenario_hash": digest(scenario),
         "data_hashes": {name: digest(data) for name, data in inputs.items()},
         "offsets": plan.offsets,
@@ -90,10 +90,10 @@ def why_different(manifest: Mapping[str, Any], catalogue: Catalogue) -> str:
         causes.append(f"The plugin {' and '.join(plugins)} has changed since the run.")
     if software:
         causes.append(f"The run was made with {', '.join(software.values())}.")
-    if hardware := changed("machine", machine()):
+    if hardware := changed("hardware", machine()):
         other = ", ".join(hardware.values())
         causes.append(f"The run was made on a machine that may round otherwise: {other}.")
-    elif "machine" not in manifest:
+    elif "hardware" not in manifest:
         causes.append("Another kind of CPU may round otherwise; the run did not note its own.")
     if not causes:
         causes.append("Versions, machine and plugins are the run's, so other code has changed.")
