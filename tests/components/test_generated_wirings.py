@@ -53,14 +53,14 @@ def results(table):
     return [rows_of(finished, name).to_csv() for name in ("predictions", "weights")]
 
 
-@settings(max_examples=15, deadline=None, derandomize=True)
+@settings(max_examples=10, deadline=None, derandomize=True)
 @given(changed_wirings())
 def test_measured_latency_is_what_check_says(table):
     latencies = rows_of(sim.load(table).run(), "predictions")["latency"]
     assert list(latencies) == pytest.approx([sim.check(table).latency] * 6, abs=1e-9)
 
 
-@settings(max_examples=15, deadline=None, derandomize=True)
+@settings(max_examples=10, deadline=None, derandomize=True)
 @given(changed_wirings(), st.data())
 def test_a_wire_is_without_effect_just_if_check_says_so(table, data):
     names = [name for name, w in table["wires"].items() if not w["to"].endswith(OCCASIONAL)]

@@ -167,7 +167,42 @@ def test_unreachable_and_unheard_boxes():
     boxes = {name: {"type": "Relay"} for name in "ABC"}
     review = sim.check({"extends": "cqm", "boxes": boxes, "wires": wires})
     assert review.unreachable == ["A", "B"]
-    assert review.warnings[-1] == "Nothing hears C: no output is wired."
+    assert review.warnings[-2] == "Nothing hears C: no output is wired."
+    assert list(review.without_effect) == ["one", "tap", "two"]
+    assert "tap (nothing leads from C.signal to HOBS)" in review.warnings[-1]
+
+
+def test_a_wire_that_brings_nothing_is_named_with_what_feeds_it():
+    review = sim.check(wiring="thalamus", set={"wires.M5.loss": 1})
+    assert review.without_effect == {
+        "M4": "nothing leads from FeedbackRelay.signal to HOBS",
+        "M5": "every entry is lost",
+        "spikes": "RM never drives RM.firing",
+    }
+    review = sim.check(wiring="thalamus", set={"model.spikes": True})
+    assert (review.without_effect, review.warnings) == ({"spikes": "it is only observed"}, [])
+
+
+def with_a_twin(phases, window, delay):
+    wires = {
+        "held": {"from": "RM.out", "to": "Twin.stimulus", "delay": "2ms"},
+        "shown": {"from": "OM.display", "to": "Twin.memory", "delay": "8ms"},
+        "sum": {"from": "Twin.out", "to": "HOBS.evidence", "delay": delay},
+    }
+    twin = {"Twin": {"type": "CL", "window": window}}
+    return scenario(phases, 4, "thalamus", boxes=twin, wires=wires, model={"bursts": 2})
+
+
+@pytest.mark.parametrize(("window", "delay"), [("40ms", "1ms"), ("99ms", "5ms"), ("50ms", "140ms")])
+def test_a_decision_waits_for_the_slowest_sum(window, delay):
+    assert_predicted(with_a_twin(PHASES, window, delay))
+
+
+def test_with_one_of_two_sums_cut_the_latency_is_only_a_bound():
+    table = with_a_twin([PHASES[0], {"do": "lesion", "wire": "sum"}, PHASES[1]], "91ms", "5ms")
+    review = sim.check(table)
+    assert review.checks["latency"].value.endswith("or more")
+    assert min(measured(sim.load(table))) > review.latency
 
 
 def test_a_check_on_a_removed_wire_is_a_warning_and_the_run_goes_ahead():
