@@ -58,6 +58,7 @@ from .report.timeline import timeline as timeline
 from .running.simulator import Simulator as Simulator
 from .scenario.model import Action as Action
 from .scenario.model import Build as Build
+from .scenario.model import Curve as Curve
 from .scenario.model import Effect as Effect
 from .scenario.model import Model as Model
 from .scenario.model import Overview as Overview
@@ -67,6 +68,7 @@ from .scenario.model import PhaseOutcome as PhaseOutcome
 from .scenario.model import Request as Request
 from .scenario.model import Stored as Stored
 from .scenario.model import Summary as Summary
+from .scenario.model import Trial as Trial
 from .scenario.timing_report import TimingReport as TimingReport
 from .settings import Settings as Settings
 from .settings import shared as shared

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -28,6 +29,8 @@ COMPARED = {
         "dream_departure": ".1%",
     },
 }
+FORMATS = dict.fromkeys(["batch_accuracy", "day_accuracy", "morning_accuracy", "worst_gap"], ".1%")
+LIMITS = dict.fromkeys(["objective_gap", "worst_gap", "bursts", "samples"], (0.0, math.inf))
 
 
 class Recognition(sim.Model):
@@ -36,6 +39,9 @@ class Recognition(sim.Model):
     phases = PHASES
     metrics = METRICS
     compared = COMPARED
+    formats = FORMATS
+    limits = LIMITS
+    psychometric = ("stimuli.*.accuracy", "accuracy")
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         if "memory" in scenario:
@@ -69,3 +75,13 @@ class Recognition(sim.Model):
         from components.recognition.figures import figures
 
         return figures(run)
+
+    def curves(self, run: sim.Run) -> Mapping[str, sim.Curve]:
+        from components.recognition.figures.curves import curves
+
+        return curves(run)
+
+    def trials(self, run: sim.Run) -> Sequence[sim.Trial]:
+        from components.recognition.figures.curves import trials
+
+        return trials(run)

@@ -11,10 +11,9 @@ from sim.api.sweep_result import Sweep
 from sim.errors import InputError
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.reading import ParsedScenario, Source
-from sim.sweeps.grid import Grid
-from sim.sweeps.planning import check_without_data
+from sim.sweeps.grid import CASE, Grid
+from sim.sweeps.planning import check_without_data, hold_offsets
 from sim.sweeps.reading import Reader
-from sim.wiring.resolve import resolve
 
 SEEDS = 3
 
@@ -25,6 +24,7 @@ def compare(
     *,
     seeds: int | Sequence[int] | None = None,
     keep_offsets: bool = False,
+    metrics: Sequence[str] | None = None,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
     plugins: Plugins = (),
@@ -50,11 +50,12 @@ def compare(
         parsed.append(reader.parsed(alone.fixed))
         check_without_data(parsed[-1])
 
-    cases: dict[str, dict[str, Any]] = {}
-    for name, wiring, own in zip(_names(wirings, parsed), wirings, parsed, strict=True):
-        held = _held(parsed[0], own) if keep_offsets and cases else {}
-        cases[name] = {"wiring": wiring} | held
-    grid = Grid.of(reader.document, fixed, {}, cases, SEEDS if seeds is None else seeds)
+    names = _names(wirings, parsed)
+    cases = {name: {"wiring": wiring} for name, wiring in zip(names, wirings, strict=True)}
+    more = {"keep_offsets": keep_offsets, "metrics": metrics}
+    grid = Grid.of(reader.document, fixed, {}, cases, SEEDS if seeds is None else seeds, **more)
+    if keep_offsets:
+        grid = hold_offsets(reader, grid, grid.axes[CASE][0].changes["wiring"])
     return Execution(**execution).start(reader, grid, "compare")
 
 
@@ -68,16 +69,3 @@ def _names(wirings: Sequence[Any], parsed: list[ParsedScenario]) -> list[str]:
             raise InputError(f'"{name}" is given twice. Remove one.', "--wiring")
         found.append(name)
     return found
-
-
-def _held(first: ParsedScenario, other: ParsedScenario) -> dict[str, Any]:
-    """The first wiring's derived offsets, as keys that set them in the other."""
-    ours, theirs = (
-        resolve(each.wiring, each.catalogue.boxes, each.settings.model) for each in (first, other)
-    )
-    boxes = theirs.circuit.boxes
-    return {
-        f"boxes.{box}.{key}": ours.circuit.boxes[box].settings.table()[key]
-        for box, key in ours.derived
-        if box in boxes and key in boxes[box].settings.names()
-    }

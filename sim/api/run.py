@@ -16,6 +16,7 @@ from sim.report.diagram import diagram
 from sim.report.excerpt import Excerpt
 from sim.report.figure import Figures
 from sim.report.raster import raster
+from sim.report.reaction_times import reaction_times, tally
 from sim.report.timeline import timeline
 from sim.running.checkpoint import Checkpoint
 from sim.running.folder import RunFolder
@@ -148,7 +149,11 @@ class Run:
             "timeline": lambda: timeline(self.excerpts, plan.wiring),
             "spikes": lambda: raster(self.excerpts),
         }
-        own = plan.parsed.model.figures(self)
+        model = plan.parsed.model
+        own = {
+            **model.figures(self),
+            "reaction-times": lambda: reaction_times([("", tally(model.trials(self)))]),
+        }
         return Figures({**everyone, **own, "wiring": lambda: diagram(plan)})
 
     def between(self, since: Time | None = None, until: Time | None = None) -> "Run":

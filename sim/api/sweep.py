@@ -4,19 +4,23 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
+from sim.api.run import Run
 from sim.api.sweep_result import Sweep
+from sim.report.reaction_times import tally
+from sim.running.folder import RunFolder
 from sim.scenario.catalogue import Catalogue
+from sim.scenario.plan import Plan
 from sim.scenario.reading import Source
 from sim.sweeps.execution import Progress, Workers, open_workers, run_sweep, unfinished
 from sim.sweeps.folder import SweepFolder
 from sim.sweeps.grid import Grid
-from sim.sweeps.planning import check_without_data, plan_sweep
+from sim.sweeps.planning import check_without_data, hold_offsets, plan_sweep
 from sim.sweeps.reading import Reader
 
 Plugins = Iterable[str | Path]
@@ -68,12 +72,18 @@ class Execution:
             self.begun(folder, notes)
         done = Sweep(folder, catalogue)
         try:
-            run_sweep(folder, catalogue, workers, self.progress)
+            run_sweep(folder, catalogue, workers, _observe, self.progress)
         except KeyboardInterrupt:
             done.write_table()
             raise
         done.write(self.out is not None if self.report is None else self.report)
         return done
+
+
+def _observe(folder: RunFolder, plan: Plan) -> dict[str, Any]:
+    run, model = Run(folder, plan), plan.parsed.model
+    curves = {name: asdict(curve) for name, curve in model.curves(run).items()}
+    return {"curves": curves, "reaction_times": tally(model.trials(run))}
 
 
 def sweep(
@@ -82,6 +92,9 @@ def sweep(
     vary: Mapping[str, Any] | None = None,
     cases: Mapping[str, Mapping[str, Any]] | None = None,
     seeds: int | Sequence[int] | None = None,
+    together: Sequence[Sequence[str]] | None = None,
+    keep_offsets: bool | None = None,
+    metrics: Sequence[str] | None = None,
     wiring: Source | nx.MultiDiGraph | None = None,
     set: Mapping[str, Any] | None = None,
     seed: int | None = None,
@@ -90,22 +103,33 @@ def sweep(
 ) -> Sweep:
     """Run a scenario for every combination of cases, values and seeds.
 
-    `vary`, `cases` and `seeds` go before the scenario's `[sweep]`; the rest is as in `sim.load`.
+    Those up to `metrics` go before the scenario's `[sweep]`; the rest is as in `sim.load`.
     `execution` may have `out`, `overwrite`, `jobs`, `scheduler`, `report` and `progress`. Without
     `out` the folder lasts as long as the returned sweep, and has no report.
     """
     reader = Reader(scenario, Catalogue.gather(plugins))
     fixed = reader.fixed(set, wiring=wiring, seed=seed)
-    grid = Grid.of(reader.document, fixed, vary or {}, cases, seeds)
+    more = {"together": together, "keep_offsets": keep_offsets, "metrics": metrics}
+    grid = Grid.of(reader.document, fixed, vary or {}, cases, seeds, **more)
+    if grid.keep_offsets:
+        grid = hold_offsets(reader, grid)
     return Execution(**execution).start(reader, grid, "sweep")
 
 
-def open_sweep(path: str | Path, *, plugins: Plugins = ()) -> Sweep:
-    """The sweep or comparison in a folder, as far as it has come."""
-    return Sweep(SweepFolder.open(Path(path)), Catalogue.gather(plugins))
+def open_sweep(path: str | Path, *, metrics: Sequence[str] = (), plugins: Plugins = ()) -> Sweep:
+    """The sweep or comparison in a folder, as far as it has come. It shows `metrics`, if given."""
+    folder = SweepFolder.open(Path(path))
+    if metrics:
+        folder = replace(folder, design=replace(folder.design, metrics=list(metrics)))
+    found = Sweep(folder, Catalogue.gather(plugins))
+    for metric in metrics:
+        found.report.check_metric(metric)
+    return found
 
 
-def resume_sweep(path: str | Path, *, plugins: Plugins = (), **execution: Any) -> Sweep:
+def resume_sweep(
+    path: str | Path, *, metrics: Sequence[str] = (), plugins: Plugins = (), **execution: Any
+) -> Sweep:
     """Finish an interrupted sweep or comparison from its folder alone."""
-    found = open_sweep(path, plugins=plugins)
+    found = open_sweep(path, metrics=metrics, plugins=plugins)
     return Execution(out=path, **execution).resume(found.folder, found.catalogue)

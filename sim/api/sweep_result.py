@@ -15,7 +15,7 @@ from sim.report.sweep import SweepReport
 from sim.scenario.catalogue import Catalogue
 from sim.sweeps import execution, table
 from sim.sweeps.folder import SweepFolder
-from sim.sweeps.means import Means, Spread, means
+from sim.sweeps.means import Means, Spread
 from sim.sweeps.point import Outcome
 
 
@@ -37,7 +37,7 @@ class Sweep:
     @cached_property
     def means(self) -> list[Means]:
         """For each combination of the keys, its metrics over the seeds."""
-        return means(self.folder.design, self.outcomes)
+        return self.report.means
 
     @property
     def passed(self) -> bool:
@@ -62,6 +62,7 @@ class Sweep:
             "points": len(design.numbers),
             "done": len(self.outcomes) - len(errors),
             "failed": len(errors),
+            "pending": len(design.numbers) - len(self.outcomes),
             "passed": self.passed,
             "errors": errors,
             "warnings": self.report.warnings(),
@@ -73,17 +74,16 @@ class Sweep:
     @cached_property
     def report(self) -> SweepReport:
         kind = CompareReport if self.folder.kind == "compare" else SweepReport
-        return kind(self.folder, self.outcomes, self.means, self.catalogue)
+        return kind(self.folder, self.outcomes, self.catalogue)
 
     @property
     def figures(self) -> dict[str, Figure]:
-        """The report's figures, by metric."""
-        return self.report.figures(self.report.drawn())
+        """The report's figures, by name."""
+        return self.report.figures
 
-    def figure(self, metric: str) -> Figure:
-        """The first figure of any metric, such as "morning.accuracy"."""
-        self._check_metric(metric)
-        return self.report.figures([self.report.metric(metric)])[metric]
+    def figure(self, name: str) -> Figure:
+        """One of `figures`, or that of any metric, such as "morning.accuracy" or "*.accuracy"."""
+        return self.report.figure(name)
 
     def table(self) -> Any:
         """A row for each point, as an Arrow table."""
@@ -91,7 +91,7 @@ class Sweep:
 
     def mean(self, metric: str, where: Mapping[str, Any] = {}) -> Spread | None:
         """A metric over the seeds of the one combination with these keys; None if none has it."""
-        axes = self.folder.design.axes
+        axes = self.folder.design.conditions[0].labels
         for key in where.keys() - axes.keys():
             raise InputError(f"the sweep does not vary it. {suggest(key, axes)}", key)
         found = [each for each in self.means if where.items() <= each.keys.items()]
@@ -99,7 +99,7 @@ class Sweep:
             problem = f"{len(found)} combinations have {dict(where)}."
             raise InputError(f"{problem} Give a value of each of: {', '.join(axes)}.")
         if metric not in found[0].metrics:
-            self._check_metric(metric)
+            self.report.check_metric(metric)
         return found[0].metrics.get(metric)
 
     def point(self, number: int, *, set: Mapping[str, Any] | None = None) -> Scenario:
@@ -130,8 +130,3 @@ class Sweep:
         """Only the metrics that the report shows. The table has them all."""
         names = [metric.name for metric in self.report.shown if metric.name in found.metrics]
         return vars(found) | {"metrics": {name: dict(vars(found.metrics[name])) for name in names}}
-
-    def _check_metric(self, metric: str) -> None:
-        known = {name for o in self.outcomes.values() for name in table.metrics(o.summary)}
-        if known and metric not in known:
-            raise InputError(f'there is no metric "{metric}". {suggest(metric, known)}')

@@ -17,6 +17,7 @@ def compare(
     keep_offsets: Annotated[
         bool, typer.Option("--keep-offsets", help="Give every wiring the first one's offsets.")
     ] = False,
+    metrics: sweeping.Metrics = None,
     changes: options.Overrides = None,
     seed: options.Seed = None,
     jobs: sweeping.Jobs = None,
@@ -39,6 +40,7 @@ def compare(
             wirings or [],
             seeds=seeds,
             keep_offsets=keep_offsets,
+            metrics=metrics,
             set=options.overrides(changes),
             seed=seed,
             plugins=plugins or (),

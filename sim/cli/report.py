@@ -77,9 +77,7 @@ def figure(
     from sim.report.figure import Figure
 
     if sweep := _sweep(folder, plugins, since or until):
-        figures: Mapping[str, Figure] = sweep.figures
-        if name and name not in figures:
-            figures = {name: sweep.figure(name)}
+        figures: Mapping[str, Figure] = {name: sweep.figure(name)} if name else sweep.figures
     else:
         figures = open_run(folder, plugins=plugins or ()).between(since, until).figures
     if name is None:
@@ -119,7 +117,7 @@ def _for_a_file(view: str, views: list[str]) -> str:
 def _destination(path: Path | None, usual: Path, name: str, form: str | None) -> Path:
     suffix = f".{(form or 'pdf').lower().lstrip('.')}"
     if path is None or path.is_dir():
-        return (path or usual) / f"{name.replace('/', '-')}{suffix}"
+        return (path or usual) / f"{name.replace('/', '-').replace('*', 'each')}{suffix}"
     if not path.suffix:
         return path.with_name(path.name + suffix)
     if form and path.suffix.lower() != suffix:

@@ -19,6 +19,14 @@ def sweep(
         list[str] | None,
         typer.Option("--vary", metavar="KEY=a,b,c", help="Cross these values with the others."),
     ] = None,
+    together: Annotated[
+        list[str] | None,
+        typer.Option("--together", metavar="KEY,KEY", help="Move these keys along one axis."),
+    ] = None,
+    keep_offsets: Annotated[
+        bool, typer.Option("--keep-offsets", help="Do not derive offsets again for each point.")
+    ] = False,
+    metrics: sweeping.Metrics = None,
     seeds: sweeping.Seeds = None,
     wirings: Annotated[
         list[str] | None,
@@ -44,12 +52,13 @@ def sweep(
 
     folder, fixed = Path(scenario), options.overrides(changes)
     if point is not None or _is_folder(scenario):
-        refused = [vary, seeds, wirings, seed, *([changes, out] if point is None else [])]
+        grid = [vary, together, keep_offsets or None, seeds, wirings, seed]
+        refused = [*grid, *([changes, out] if point is None else [])]
         if any(option is not None for option in refused):
             problem = "a sweep's folder has its grid already. To change it, name the scenario."
             raise InputError(problem, file=scenario)
         if point is None:
-            resume(folder, plugins, as_json, no_report, jobs, scheduler)
+            resume(folder, plugins, as_json, no_report, jobs, scheduler, metrics)
         else:
             _rerun(folder, point, fixed, out, force, plugins, as_json, no_report)
         return
@@ -63,6 +72,9 @@ def sweep(
         done = sweep(
             scenario,
             vary=varied,
+            together=[keys.split(",") for keys in together] if together else None,
+            keep_offsets=keep_offsets or None,
+            metrics=metrics,
             seeds=seeds,
             wiring=wirings[0] if wirings and len(wirings) == 1 else None,
             set=fixed,
@@ -85,13 +97,16 @@ def resume(
     no_report: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    metrics: list[str] | None = None,
 ) -> None:
     """Finish the sweep or comparison in a folder, show it, and exit with its status."""
     from sim.api.sweep import resume_sweep
 
     with sweeping.watched(as_json) as watching:
         asked = {"jobs": jobs, "scheduler": scheduler, "report": not no_report}
-        done = resume_sweep(folder, plugins=plugins or (), **asked, **watching)
+        done = resume_sweep(
+            folder, metrics=metrics or (), plugins=plugins or (), **asked, **watching
+        )
     sweeping.conclude(done, as_json)
 
 

@@ -18,6 +18,10 @@ Seeds = Annotated[
     int | None,
     typer.Option("--seeds", metavar="N", help="Run this many seeds, from the scenario's up."),
 ]
+Metrics = Annotated[
+    list[str] | None,
+    typer.Option("--metric", metavar="NAME", help="Table and draw this, as in morning.accuracy."),
+]
 Jobs = Annotated[
     int | None,
     typer.Option("--jobs", metavar="N", help="Use this many processes; by default one a core."),
@@ -78,7 +82,7 @@ def conclude(done: "Sweep", as_json: bool) -> None:
         print(json.dumps(summary, indent=2))
     else:
         for overview in done.report.overviews(_MOST_ROWS):
-            _show(overview, keys=len(done.folder.design.axes))
+            _show(overview, keys=len(done.folder.design.conditions[0].labels))
         display.say("")
     for warning in summary["warnings"]:
         display.say(warning, "yellow", stderr=as_json)

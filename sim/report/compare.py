@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from sim.report.metric import Metric
 from sim.report.sweep import SweepReport
 from sim.scenario.model import Overview
+from sim.sweeps.metric import Metric
 from sim.wiring.graph import natural
 
 
@@ -60,8 +60,7 @@ class CompareReport(SweepReport):
 
     def _table(self, title: str, metrics: list[Metric]) -> Overview:
         rows = [
-            [m.name.replace("_", " "), *(m.spread(own.metrics.get(m.name)) for own in self.means)]
-            for m in metrics
+            [m.name.replace("_", " "), *(self.cell(m, own) for own in self.means)] for m in metrics
         ]
         return Overview(title, ["", *self.wirings], rows)
 

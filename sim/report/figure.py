@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, suggest
+from sim.report.legends import fit_names
 from sim.report.library import convert
 from sim.report.save import save_figure
 from sim.report.style import CONFIG
@@ -82,7 +83,10 @@ class Figure:
             spec: dict[str, Any] = chart.to_dict(validate=False)
         spec.pop("$schema", None)
         fit = {"type": "fit-x", "contains": "padding"}
-        return {"height": 220, **spec, "width": width, "autosize": fit, "config": CONFIG}
+        spec = {"height": 220, **spec, "width": width, "autosize": fit, "config": CONFIG}
+        # A page sets the width itself, and has two figures in a row.
+        fit_names(spec, self.table(), width if self.wide or width != WIDTH else 480)
+        return spec
 
     def to_svg(self, width: int = WIDTH) -> str:
         """The drawing, with a chart laid out for this many pixels."""

@@ -1,26 +1,55 @@
-"""One metric over a sweep's grid: lines with bands, a heat map, or intervals side by side."""
+"""Means over seeds as figures: along a key or through a run, as a heat map, or side by side.
+
+Every figure shows each seed's value, their mean, and one standard deviation either side of it.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.engine.time import MS, SECOND
-from sim.report.figure import Figure
-from sim.report.metric import Metric
-from sim.sweeps.means import Means
+from sim.report.figure import Figure, stack
+from sim.report.style import EXACT, PALETTE, time_unit
+from sim.sweeps.means import Spread
+from sim.sweeps.metric import Metric
 from sim.sweeps.table import is_numeric, seconds
 
 MOST_SERIES = 10
-_MOST_INTERVALS = 40
-_MOST_NUMBERED_CELLS = 120
-_UNITS = {"h": 3600.0, "min": 60.0, "s": 1.0, "ms": MS / SECOND}
-_SPREAD = "Means over seeds, with 95% confidence intervals."
+_MOST_INTERVALS, _MOST_NUMBERED_CELLS, _MOST_BARS, _MOST_SEED_MARKS = 40, 120, 12, 6_000
+SERIES = ""
+"""Among a cell's keys: what tells several results of one run apart, such as a stimulus."""
+_MEANS, _SEEDS = "!isValid(datum.seed)", "isValid(datum.seed)"
+
+Cell = tuple[Mapping[str, Any], Spread | None]
+"""The keys of one combination, and its result."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A key that has an order, and the number at which each of its values stands."""
+
+    key: str
+    unit: str
+    places: Mapping[Any, float]
+    note: str = ""
+
+    @classmethod
+    def of(cls, key: str, labels: Sequence[Any], note: str = "", timed: bool = False) -> "Axis":
+        """Labels are numbers or durations. `timed` says that the numbers are seconds."""
+        lengths = labels if timed else seconds(list(labels))
+        unit, size = ("", 1) if lengths is None else time_unit(lengths)
+        numbers = (float(f"{each / size:.12g}") for each in lengths or labels)
+        return cls(key, unit, dict(zip(labels, numbers, strict=True)), note)
+
+    @property
+    def title(self) -> str:
+        return self.key + (f" ({self.unit})" if self.unit else "") + self.note
 
 
 def label(keys: Mapping[str, Any]) -> str:
     """Names speak for themselves; other values need their key."""
     return ", ".join(
-        short(value) if key in ("case", "wiring") else f"{key} = {short(value)}"
+        short(value) if key in ("case", "wiring", SERIES) else f"{key} = {short(value)}"
         for key, value in keys.items()
     )
 
@@ -30,141 +59,265 @@ def short(value: Any) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def figures(
-    metric: Metric, axes: Mapping[str, list[Any]], means: Sequence[Means]
-) -> Iterator[Figure]:
-    """The longest numeric or duration key runs along x. What does not fit gets further figures."""
-    varied = [key for key, labels in axes.items() if len(labels) > 1]
+def ordered_keys(axes: Mapping[str, list[Any]]) -> list[str]:
+    """The varied keys that are numbers or durations, the longest first."""
+    varied = [key for key, labels in axes.items() if len(labels) > 1 and key != SERIES]
     ordered = [key for key in varied if is_numeric(axes[key]) or seconds(axes[key])]
-    ordered.sort(key=lambda key: -len(axes[key]))
+    return sorted(ordered, key=lambda key: -len(axes[key]))
+
+
+def figures(
+    metric: Metric,
+    axes: Mapping[str, list[Any]],
+    cells: Sequence[Cell],
+    together: Mapping[str, list[str]] = {},
+    psychometric: bool = False,
+) -> Iterator[Figure]:
+    """The longest ordered key runs along x. What does not fit gets further figures."""
+    varied = [key for key, labels in axes.items() if len(labels) > 1 or key == SERIES]
+    ordered = [
+        Axis.of(key, axes[key], f", with {', '.join(together[key])}" if key in together else "")
+        for key in ordered_keys(axes)
+    ]
     if not ordered:
-        named = [(label({key: m.keys[key] for key in varied or axes}), m) for m in means]
+        named = [(label({k: keys[k] for k in varied or axes}), found) for keys, found in cells]
         for start in range(0, len(named), _MOST_INTERVALS):
-            yield _intervals(metric, named[start : start + _MOST_INTERVALS])
+            yield _side_by_side(metric, named[start : start + _MOST_INTERVALS])
         return
-    if len(ordered) > 1:
-        values = [m.metrics[metric.name].mean for m in means if metric.name in m.metrics] or [0]
-        ends = min(values), max(values)  # The maps of one metric share their colours.
-        for rest, own in _split(means, [key for key in varied if key not in ordered[:2]]).items():
-            yield _heat_map(metric, {key: axes[key] for key in ordered[:2]}, rest, own, ends)
-    series = list(_split(means, [key for key in varied if key != ordered[0]]).items())
-    if len(ordered) == 1 or len(series) <= MOST_SERIES:
-        for start in range(0, len(series), MOST_SERIES):
-            shown = dict(series[start : start + MOST_SERIES])
-            yield _lines(metric, ordered[0], axes[ordered[0]], shown)
+    x, maps = ordered[0], len(ordered) > 1 and not psychometric
+    if maps:
+        values = [found.mean for _, found in cells if found] or [0]
+        rest = [key for key in varied if key not in (x.key, ordered[1].key)]
+        for name, own in _split(cells, rest).items():
+            yield _heat_map(metric, x, ordered[1], name, own, (min(values), max(values)))
+    series = _split(cells, [key for key in varied if key != x.key])
+    if not maps or len(series) <= MOST_SERIES:
+        points = {name: {keys[x.key]: s for keys, s in own} for name, own in series.items()}
+        yield from lines(metric, x, points, psychometric)
 
 
-def _lines(metric: Metric, key: str, labels: list[Any], series: dict[str, list[Means]]) -> Figure:
-    title, places = _places(key, labels)
-    rows = [(name, found) for name, own in series.items() for found in own]
-    columns: dict[str, list[Any]] = {"series": [name for name, _ in rows]}
-    columns["x"] = [places[found.keys[key]] for _, found in rows]
-    ends = sorted(places.values())
-    logarithmic = ends[0] > 0 and ends[-1] >= 30 * ends[0] and ends[len(ends) // 2] < ends[-1] / 3
-    scale = {"type": "log" if logarithmic else "linear", "zero": False, "nice": False}
+def lines(
+    metric: Metric, x: Axis, series: Mapping[str, Mapping[Any, Spread | None]], whole: bool = False
+) -> Iterator[Figure]:
+    """A line for each series, ten to a figure. With `whole`, a share's axis runs from 0 to 100%."""
+    every = list(series.items())
+    for start in range(0, len(every), MOST_SERIES):
+        yield _lines(metric, x, dict(every[start : start + MOST_SERIES]), whole)
+
+
+def _lines(
+    metric: Metric, x: Axis, series: Mapping[str, Mapping[Any, Spread | None]], whole: bool
+) -> Figure:
+    table = _Table(
+        metric,
+        (
+            ({"series": name, "key": x.key, "key_unit": x.unit, "x": x.places[at]}, found)
+            for name, own in series.items()
+            for at, found in own.items()
+        ),
+    )
+    places = sorted(set(x.places.values()))
+    few, (scale, ticks) = len(places) <= _MOST_BARS, _scale_and_ticks(places)
+    apart = few and len(series) > 1 and any(s and s.sd for _, s in table.cells)
 
     def chart(base: Any) -> Any:
         import altair as alt
 
-        ticks = {"values": ends, "format": "~g"} if len(ends) <= 8 else {}
-        base = base.encode(x=alt.X("x:Q", title=title, scale=scale | {"padding": 12}, axis=ticks))
-        if len(series) > 1:
-            legend = {"title": None, "labelLimit": 300, "columns": 2}
-            base = base.encode(color=alt.Color("series:N", sort=list(series), legend=legend))
-        y: dict[str, Any] = {"axis": metric.guide(), "scale": {"zero": False}}
-        band = base.mark_area(opacity=0.18).encode(y=alt.Y("low:Q", **y), y2="high:Q")
-        line = base.mark_line(point=len(ends) <= 30).encode(y=alt.Y("mean:Q", **y))
-        return band + line.encode(tooltip=["series:N", "x:Q", "text:N", "seeds:Q"])
+        axis = {
+            "format": EXACT,
+            "labelFlush": False,
+            "labelOverlap": "greedy",
+            "labelSeparation": 5,
+        }
+        base = base.encode(x=alt.X("x:Q", title=x.title, scale=scale, axis=axis | ticks))
+        if any(series):
+            base = base.encode(color=alt.Color("series:N", title=None, scale={"domain": [*series]}))
+        y = table.channel(whole)
+        seeds = base.transform_filter(_SEEDS).encode(y=alt.Y("value:Q", **y), detail="seed:N")
+        means = base.transform_filter(_MEANS)
+        spread = means.encode(y=alt.Y("bar_from:Q", **y), y2="bar_to:Q")
+        mean = means.encode(
+            y=alt.Y("mean:Q", **y), tooltip=["series:N", "x:Q", "text:N", "seeds:Q"]
+        )
+        if not few:
+            seeds = seeds.mark_line(strokeWidth=0.5, opacity=0.4)
+            return spread.mark_area(opacity=0.18) + seeds + mean.mark_line()
+        place = f"indexof(domain('color'), datum.series) - {(len(series) - 1) / 2}"
+        aside = {"xOffset": {"expr": f"({place}) * {min(3, 16 / len(series))}"}} if apart else {}
+        return alt.layer(
+            seeds.mark_point(**_SEED_MARK, **aside),
+            spread.mark_rule(color=PALETTE[0], strokeWidth=1.5, **aside),
+            mean.mark_line(**aside),
+            mean.mark_circle(size=28, opacity=1, **aside),
+        )
 
-    return _figure(f"{metric.name} against {key}", metric, columns, [m for _, m in rows], chart)
+    marks = ("bars", "rings") if few else ("bands", "thin lines")
+    figure = table.figure(f"{metric.name} against {x.key}", chart, *marks)
+    return replace(figure, caption=figure.caption + " Series are set slightly apart." * apart)
+
+
+_SEED_MARK: dict[str, Any] = {"size": 22, "strokeWidth": 0.8, "opacity": 0.55}
+
+
+def _scale_and_ticks(places: list[float]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Few values are the ticks themselves. Those that crowd the low end get a logarithmic axis."""
+    first, last, positive = places[0], places[-1], [place for place in places if place > 0]
+    scale: dict[str, Any] = {"zero": False, "nice": False, "padding": 12, "domain": [first, last]}
+    ticks: dict[str, Any] = {"values": places} if len(places) <= _MOST_BARS else {"tickCount": 6}
+    crowded = len(positive) > 2 and positive[len(positive) // 2] < last / 3
+    if first >= 0 and crowded and last >= 30 * positive[0]:
+        scale |= {"type": "log"} if first else {"type": "symlog", "constant": positive[0]}
+        powers = [10.0**power for power in range(-12, 13) if positive[0] <= 10.0**power <= last]
+        if "values" not in ticks:
+            ticks = {"values": [first, *powers] if not first or len(powers) < 2 else powers}
+    if all(place == int(place) for place in places):
+        ticks["tickMinStep"] = 1
+    return scale, ticks
 
 
 def _heat_map(
-    metric: Metric,
-    axes: dict[str, list[Any]],
-    rest: str,
-    means: list[Means],
-    ends: tuple[float, float],
+    metric: Metric, x: Axis, y: Axis, rest: str, cells: list[Cell], ends: tuple[float, float]
 ) -> Figure:
-    x, y = axes
-    order = {
-        key: [short(value) for value in sorted(labels, key=_places(key, labels)[1].__getitem__)]
-        for key, labels in axes.items()
-    }
-    columns = {"x": [short(m.keys[x]) for m in means], "y": [short(m.keys[y]) for m in means]}
+    """The maps of one metric share their colours, which run between `ends`."""
+    about = {"series": rest, "key": x.key, "key_unit": x.unit, "y_key": y.key, "y_unit": y.unit}
+    table = _Table(
+        metric,
+        (
+            (about | {"x": x.places[keys[x.key]], "y": y.places[keys[y.key]]}, found)
+            for keys, found in cells
+        ),
+        ends,
+    )
 
     def chart(base: Any) -> Any:
         import altair as alt
 
-        across = {"labelAngle": 0, "labelOverlap": True}
-        base = base.encode(
-            x=alt.X("x:O", title=x, scale={"domain": order[x]}, axis=across),
-            y=alt.Y("y:O", title=y, scale={"domain": order[y][::-1]}, axis={"labelOverlap": True}),
-            tooltip=["x:N", "y:N", "text:N", "low:Q", "high:Q", "seeds:Q"],
+        axis = {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 4, "format": EXACT}
+        across, up = (sorted(set(each.places.values())) for each in (x, y))
+        base = base.transform_filter("isValid(datum.mean)").encode(
+            x=alt.X("x:O", title=x.title, scale={"domain": across}, axis=axis),
+            y=alt.Y("y:O", title=y.title, scale={"domain": up[::-1]}, axis=axis),
+            tooltip=["x:N", "y:N", "text:N", "seeds:Q"],
         )
-        colour = alt.Color(
-            "mean:Q", scale={"scheme": "viridis", "domain": list(ends)}, legend=metric.guide()
-        )
-        cells = base.mark_rect().encode(color=colour)
-        if len(order[x]) > 10 or len(means) > _MOST_NUMBERED_CELLS:
-            return cells
-        dark = alt.datum.mean <= sum(ends) / 2
+        low, high = (end / table.size for end in ends)
+        legend = table.guide() | {"titleOrient": "top", "values": [low, high]}
+        legend["format"] = ".4~p" if metric.is_share else ".4~g"
+        shades = {"scheme": "viridis", "domain": [low, high]}
+        squares = base.mark_rect().encode(color=alt.Color("mean:Q", scale=shades, legend=legend))
+        if len(across) > 10 or len(up) > 16 or len(cells) > _MOST_NUMBERED_CELLS:
+            return squares.properties(title=rest)
+        dark = alt.datum.mean <= (low + high) / 2
         ink = alt.when(dark).then(alt.value("white")).otherwise(alt.value("black"))
-        return cells + base.mark_text().encode(text="text:N", color=ink)
+        numbers = base.transform_calculate(number="split(datum.text, ' ± ')[0]")
+        size = {"expr": f"min(11, width / {4.2 * len(across)})"}
+        numbers = numbers.mark_text(fontSize=size).encode(text="number:N", color=ink)
+        return (squares + numbers).properties(title=rest)
 
-    title = f"{metric.name} over {x} and {y}" + (f": {rest}" if rest else "")
-    return _figure(title, metric, columns, means, chart, "Means over seeds; blank is no result.")
+    title = f"{metric.name} over {x.key} and {y.key}" + (f": {rest}" if rest else "")
+    return table.figure(title, chart)
 
 
-def _intervals(metric: Metric, named: list[tuple[str, Means]]) -> Figure:
+def _side_by_side(metric: Metric, named: list[tuple[str, Spread | None]]) -> Figure:
     names = [name or "all seeds" for name, _ in named]
+    table = _Table(metric, (({"series": n}, s) for n, (_, s) in zip(names, named, strict=True)))
 
     def chart(base: Any) -> Any:
         import altair as alt
 
-        y = alt.Y("name:N", title=None, scale={"domain": names}, axis={"labelLimit": 300})
-        base = base.encode(y=y)
-        x: dict[str, Any] = {
-            "axis": metric.guide() | {"tickCount": 5},
-            "scale": {"zero": False, "padding": 8},
-        }
-        bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **x), x2="high:Q")
-        dots = base.mark_circle(size=70, opacity=1).encode(x=alt.X("mean:Q", **x))
-        dots = dots.encode(tooltip=["name:N", "text:N", "seeds:Q"])
-        return (bars + dots).properties(height=24 * len(names) + 16)
+        base = base.encode(y=alt.Y("series:N", title=None, scale={"domain": names}))
+        x = table.channel()
+        x["axis"] |= {"tickCount": 4, "labelFlush": False, "labelSeparation": 5}
+        seeds = base.transform_filter(_SEEDS).mark_point(yOffset=-6, **_SEED_MARK)
+        means = base.transform_filter(_MEANS)
+        bars = means.mark_rule(color=PALETTE[0], strokeWidth=1.5).encode(
+            x=alt.X("bar_from:Q", **x), x2="bar_to:Q"
+        )
+        dots = means.mark_circle(size=50, opacity=1)
+        dots = dots.encode(x=alt.X("mean:Q", **x), tooltip=["series:N", "text:N", "seeds:Q"])
+        layers = seeds.encode(x=alt.X("value:Q", **x)) + bars + dots
+        return layers.properties(height=28 * len(names) + 8)
 
-    return _figure(metric.name, metric, {"name": names}, [m for _, m in named], chart)
-
-
-def _figure(
-    title: str,
-    metric: Metric,
-    columns: Mapping[str, list[Any]],
-    means: list[Means],
-    chart: Callable[[Any], Any],
-    caption: str = _SPREAD,
-) -> Figure:
-    spreads = [found.metrics.get(metric.name) for found in means]
-    numbers: dict[str, list[Any]] = {
-        part: [s and getattr(s, part) for s in spreads] for part in ("mean", "low", "high")
-    }
-    numbers["seeds"] = [spread.n if spread else 0 for spread in spreads]
-    numbers["text"] = [metric.text(spread.mean) if spread else "" for spread in spreads]
-    if max(numbers["seeds"]) < 2:
-        caption = "One seed, so no confidence interval."
-    return Figure(title, f"{metric.meaning} {caption}".strip(), {**columns, **numbers}, chart)
+    return table.figure(metric.name, chart, "bars", "rings")
 
 
-def _split(means: Sequence[Means], keys: list[str]) -> dict[str, list[Means]]:
+class _Table:
+    """A figure's numbers: a row for each mean, and below it a row for each of its seeds."""
+
+    def __init__(
+        self, metric: Metric, cells: Iterable[Cell], range_: Sequence[float] | None = None
+    ) -> None:
+        self.metric, self.cells = metric, list(cells)
+        self.values = [v for _, found in self.cells if found for v in found.values.values()] or [0]
+        timed = metric.form == "time"
+        self.unit, self.size = time_unit(range_ or self.values) if timed else ("", 1.0)
+        self.limits = metric.possible(self.values)
+
+    def guide(self) -> dict[str, Any]:
+        title = self.metric.name.rpartition("*.")[2] + (f" ({self.unit})" if self.unit else "")
+        return {"title": title, "format": ".10~p" if self.metric.is_share else EXACT}
+
+    def channel(self, whole: bool = False) -> dict[str, Any]:
+        """An axis that ends where the values must, and has a length even if they are all alike."""
+        ends = [*self.values, *(end for _, s in self.cells if s for end in self._bar(s))]
+        low, high = (0, 1) if whole and self.limits == (0, 1) else (min(ends), max(ends))
+        room = 0.0 if high - low > 1e-9 * abs(high) else abs(high) / 10 or 0.1
+        low, high = max(low - room, self.limits[0]), min(high + room, self.limits[1])
+        margin = (high - low) / 30
+        domain = [(low - margin) / self.size, (high + margin) / self.size]
+        axis = self.guide() | {"tickCount": 5}
+        if self.limits[1] < high + margin or self.limits[0] > low - margin:
+            least, most = (max(min(limit / self.size, 1e300), -1e300) for limit in self.limits)
+            possible = f"datum.value >= {least} && datum.value <= {most}"
+            axis["labelExpr"] = f"{possible} ? datum.label : ''"
+        if all(type(value) is int for value in self.values) and not self.metric.is_share:
+            axis["tickMinStep"] = 1
+        return {"axis": axis, "scale": {"domain": domain, "zero": False, "nice": False}}
+
+    def figure(
+        self, title: str, chart: Callable[[Any], Any], bars: str = "", seeds: str = ""
+    ) -> Figure:
+        found = [spread for _, spread in self.cells if spread]
+        few = len(self.values) <= _MOST_SEED_MARKS
+        fewest, most = min((s.n for s in found), default=0), max((s.n for s in found), default=0)
+        count = str(most) if fewest == most else f"{fewest} to {most}"
+        caption = "One seed." if most == 1 else f"Means of {count} seeds."
+        if most > 1 and bars:
+            cut = any(self._bar(s) != (s.mean - s.sd, s.mean + s.sd) for s in found if s.sd)
+            caption += (
+                f" The {bars} are ± one standard deviation{', cut to what is possible' * cut}"
+            )
+            caption += (
+                f", and the {seeds} single seeds." if few else "; the seeds are too many to draw."
+            )
+        if len(found) < len(self.cells):
+            caption += f" {len(self.cells) - len(found)} of {len(self.cells)} have no result."
+        rows = (row for cell in self.cells for row in self._rows(*cell, few))
+        return Figure(title, f"{self.metric.meaning} {caption}".strip(), stack(rows), chart)
+
+    def _bar(self, spread: Spread) -> tuple[float, float]:
+        sd, (least, most) = spread.sd or 0, self.limits
+        return max(spread.mean - sd, least), min(spread.mean + sd, most)
+
+    def _rows(
+        self, about: Mapping[str, Any], spread: Spread | None, with_seeds: bool
+    ) -> Iterator[dict[str, Any]]:
+        unit = "fraction" if self.metric.is_share else self.unit
+        numbers = "seed", "value", "mean", "sd", "bar_from", "bar_to", "seeds", "text"
+        empty = {"metric": self.metric.name, "unit": unit, **about, **dict.fromkeys(numbers)}
+        if spread is None:
+            yield empty | {"seeds": 0}
+            return
+        own = {"mean": spread.mean}
+        if spread.sd is not None:
+            own |= zip(("sd", "bar_from", "bar_to"), (spread.sd, *self._bar(spread)), strict=True)
+        own = {name: value / self.size for name, value in own.items()}
+        yield empty | own | {"seeds": spread.n, "text": self.metric.text(spread.mean, spread.sd)}
+        for seed, value in spread.values.items() if with_seeds else ():
+            yield empty | {"seed": seed, "value": value / self.size}
+
+
+def _split(cells: Sequence[Cell], keys: list[str]) -> dict[str, list[Cell]]:
     groups = defaultdict(list)
-    for found in means:
-        groups[label({key: found.keys[key] for key in keys})].append(found)
+    for cell in cells:
+        groups[label({key: cell[0][key] for key in keys})].append(cell)
     return groups
-
-
-def _places(key: str, labels: list[Any]) -> tuple[str, dict[Any, float]]:
-    """An axis's title, and the number at which each label stands on it."""
-    if (lengths := seconds(labels)) is None:
-        return key, {value: value for value in labels}
-    unit = next((unit for unit, size in _UNITS.items() if max(lengths) >= 2 * size), "ms")
-    return f"{key} ({unit})", {v: s / _UNITS[unit] for v, s in zip(labels, lengths, strict=True)}

@@ -152,6 +152,31 @@ class Stored:
                     trees += items
 
 
+@dataclass(frozen=True)
+class Curve:
+    """How one quantity changed through a run. A sweep draws its mean and spread over seeds."""
+
+    metric: str
+    """The quantity, by a name that the model's `formats` or `compared` may have."""
+    along: str
+    """What `x` counts, such as "day"."""
+    x: list[float]
+    y: list[float | None]
+    timed: bool = False
+    """Whether `x` is in seconds."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One stimulus whose right answer is known."""
+
+    group: str
+    """Trials that belong together, such as those of one phase and one named stimulus."""
+    right: bool
+    seconds: float | None
+    """Its reaction time, or None if no answer came."""
+
+
 class Model:
     """A family of wirings that read the same scenarios and are judged in the same way."""
 
@@ -167,6 +192,13 @@ class Model:
     compared: ClassVar[Mapping[str, Mapping[str, str]]] = {}
     """Under headings, the metrics that comparisons and sweeps show, each with its format: a format
     specification, or "time" for seconds. The first heading has the results, others the causes."""
+    formats: ClassVar[Mapping[str, str]] = {}
+    """The formats of further metrics."""
+    limits: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    """The least and most that a metric can be. A percentage has 0 and 1 unless it is listed."""
+    psychometric: ClassVar[Sequence[str]] = ()
+    """The shares that a psychometric curve shows: the first of these that a sweep has. A `*` stands
+    for any name, and gives a line for each."""
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         """The `[[phase]]` tables for a scenario, as written, that has none."""
@@ -204,6 +236,14 @@ class Model:
     def figures(self, run: Any) -> Mapping[str, Any]:
         """The model's own figures of a `sim.Run`, by name."""
         return {}
+
+    def curves(self, run: Any) -> Mapping[str, Curve]:
+        """The learning curves of a `sim.Run`, by name."""
+        return {}
+
+    def trials(self, run: Any) -> Sequence[Trial]:
+        """The trials of a `sim.Run` in order, for its reaction times."""
+        return []
 
 
 @dataclass(frozen=True)

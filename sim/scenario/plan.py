@@ -18,6 +18,7 @@ from sim.scenario.changes import (
     model_changes,
     under,
 )
+from sim.scenario.expect import locate
 from sim.scenario.model import Build, Request
 from sim.scenario.phases import OWN_PHASES, Lesion, Set, Unrolled, unroll
 from sim.scenario.reading import ParsedScenario
@@ -192,11 +193,17 @@ def _aimed(parsed: ParsedScenario, timed: Unrolled) -> ParsedScenario:
     names = {name: name for name in timed} | unnamed | given
     aimed = []
     for place, expect in enumerate(parsed.settings.expect, 1):
-        for key, word, known in ("metric", expect.metric, metrics), ("phase", expect.phase, names):
-            if word is not None and word not in known:
-                problem = f'there is no {key} "{word}". {suggest(word, known)}'
-                raise InputError(problem, f"expect.{place}.{key}")
-        aimed.append(expect.model_copy(update={"phase": names.get(expect.phase or "")}))
+        key, phase = f"expect.{place}", expect.phase
+        if phase is not None and phase not in names:
+            raise InputError(
+                f'there is no phase "{phase}". {suggest(phase, names)}', f"{key}.phase"
+            )
+        if "*" in expect.metric.split("."):
+            raise InputError("it tests one number. Put a name for the *.", f"{key}.metric")
+        phases = {name: timed[found][1] for name, found in names.items()}
+        whole = f"{phase}.{expect.metric}" if phase else expect.metric
+        phase, metric = locate(whole, metrics, phases, f"{key}.metric")
+        aimed.append(expect.model_copy(update={"phase": names.get(phase or ""), "metric": metric}))
     return replace(parsed, settings=parsed.settings.model_copy(update={"expect": aimed}))
 
 

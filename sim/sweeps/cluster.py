@@ -18,7 +18,7 @@ from sim.scenario.catalogue import Catalogue
 from sim.sweeps.design import Point
 from sim.sweeps.folder import SweepFolder, unpack
 from sim.sweeps.plugins import load_afresh, plugin_files
-from sim.sweeps.point import Outcome, killed, run_point
+from sim.sweeps.point import Observer, Outcome, killed, run_point
 
 CONNECT_SECONDS = 10
 _AHEAD = 1_000
@@ -47,14 +47,14 @@ def connect(address: str) -> Iterator[Any]:
 
 
 def run_on_cluster(
-    folder: SweepFolder, numbers: Sequence[int], plugins: list[Path], client: Any
+    folder: SweepFolder, numbers: Sequence[int], observe: Observer, plugins: list[Path], client: Any
 ) -> Generator[Outcome, None, None]:
     """The points' outcomes, as they finish. Dask gives a dead worker's points to another."""
     from distributed import KilledWorker, as_completed
 
     design, waiting = folder.design, iter(numbers)
     code = tuple(tuple(plugin_files(plugin).items()) for plugin in plugins)
-    common = _send(client, (code, design.versions))
+    common = _send(client, (code, design.versions, observe))
     parcels: dict[str, Any] = {}
     running: dict[Any, int] = {}
     finished = as_completed(loop=client.loop)
@@ -99,10 +99,12 @@ def _send(client: Any, files: Any) -> Any:
         return client.submit(getattr, _Parcel(files), "content", pure=False)
 
 
-def _run(point: Point, files: dict[str, bytes], common: tuple[Plugins, dict[str, str]]) -> Outcome:
+def _run(
+    point: Point, files: dict[str, bytes], common: tuple[Plugins, dict[str, str], Observer]
+) -> Outcome:
     from threadpoolctl import threadpool_limits
 
-    plugins, wanted = common
+    plugins, wanted, observe = common
     for name, found in versions().items():
         if found != (ours := wanted.get(name)):
             raise RuntimeError(f"a worker has {name} {found}, and this machine {ours}.")
@@ -110,7 +112,7 @@ def _run(point: Point, files: dict[str, bytes], common: tuple[Plugins, dict[str,
         catalogue, _ = _catalogue(plugins)
     with tempfile.TemporaryDirectory(prefix="neurosvm-") as inputs, threadpool_limits(1):
         unpack(files, Path(inputs))
-        return run_point(point, catalogue, Path(inputs))
+        return run_point(point, observe, catalogue, Path(inputs))
 
 
 @lru_cache(maxsize=1)

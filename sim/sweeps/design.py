@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +72,11 @@ class Design:
     plugins: dict[str, str]
     """The hash of each, by its file's name."""
     versions: dict[str, str]
+    together: dict[str, list[str]] = field(default_factory=dict)
+    """For an axis, the further keys that move along it."""
+    keep_offsets: bool = False
+    metrics: list[str] = field(default_factory=list)
+    """Those that are shown in place of the model's choice."""
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any]) -> "Design":

@@ -11,7 +11,7 @@ from sim.scenario.catalogue import Catalogue
 from sim.sweeps import cluster, local
 from sim.sweeps.folder import SweepFolder
 from sim.sweeps.plugins import plugin_hashes
-from sim.sweeps.point import Outcome
+from sim.sweeps.point import Observer, Outcome
 
 Progress = Callable[[int, int], None]
 """Told how many points have finished, and how many there are."""
@@ -48,7 +48,11 @@ def unfinished(folder: SweepFolder) -> list[int]:
 
 
 def run_sweep(
-    folder: SweepFolder, catalogue: Catalogue, workers: Workers, progress: Progress | None = None
+    folder: SweepFolder,
+    catalogue: Catalogue,
+    workers: Workers,
+    observe: Observer,
+    progress: Progress | None = None,
 ) -> None:
     """Each outcome is on disk before the next is taken, so an interruption loses none."""
     design = folder.design
@@ -65,9 +69,11 @@ def run_sweep(
         for outdated in "summary.json", "report.html":
             (folder.path / outdated).unlink(missing_ok=True)
         if workers.client:
-            outcomes = cluster.run_on_cluster(folder, numbers, catalogue.plugins, workers.client)
+            outcomes = cluster.run_on_cluster(
+                folder, numbers, observe, catalogue.plugins, workers.client
+            )
         else:
-            outcomes = local.run_locally(folder, numbers, catalogue.plugins, workers.jobs)
+            outcomes = local.run_locally(folder, numbers, observe, catalogue.plugins, workers.jobs)
         total, show = len(design.numbers), progress or (lambda done, total: None)
         show(total - len(numbers), total)
         stack.enter_context(closing(outcomes))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -16,6 +16,8 @@ from sim.wiring.document import Document, Origin
 
 CASE = "case"
 """The axis of named cases."""
+BASE = (CASE, "wiring")
+"""The axes that decide which other keys there are."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Level:
 
     label: Any
     changes: dict[str, Change]
+    others: dict[str, Any] = field(default_factory=dict)
+    """The labels of the keys that move with this one."""
 
 
 Choice = dict[str, Level]
@@ -43,6 +47,10 @@ class Grid:
     fixed: dict[str, Change]
     axes: dict[str, list[Level]]
     seeds: int | list[int]
+    keep_offsets: bool = False
+    metrics: list[str] = field(default_factory=list)
+    held: dict[tuple[Any, ...], dict[str, Change]] = field(default_factory=dict)
+    """The offsets that are kept, for each `base`."""
 
     @classmethod
     def of(
@@ -52,12 +60,17 @@ class Grid:
         vary: Mapping[str, Any],
         cases: Mapping[str, Mapping[str, Any]] | None,
         seeds: Any,
+        **more: Any,
     ) -> "Grid":
-        """A scenario's `[sweep]`, with what the caller asks for laid over it."""
+        """A scenario's `[sweep]`, with what the caller asks for laid over it.
+
+        `more` has further keys of `[sweep]`. Those that are None are left to the file.
+        """
         with scenario.blamed():
             file = SweepSettings.parse(scenario.table.get("sweep", {}), "sweep")
         asked = {"seeds": _listed(seeds), "vary": dict(vary), "cases": dict(cases or {})}
-        caller = SweepSettings.parse(asked)
+        more = {key: _listed(value) for key, value in more.items() if value is not None}
+        caller = SweepSettings.parse(asked | more)
         here, name = Path(), scenario.origin("").name
         fixed = {unquoted(key): value for key, value in fixed.items()}
 
@@ -74,6 +87,9 @@ class Grid:
                 raise InputError("it is both set and varied. Leave out one of the two.", key)
             axes[key] = _levels(key, values, Origin(f"{name} (--vary)", here))
 
+        for keys in (caller if "together" in more else file).together:
+            _join(axes, [key for key in map(unquoted, keys) if key not in fixed])
+
         seeds = caller.seeds or file.seeds or 1
         if "seed" in axes:
             if caller.seeds:
@@ -82,7 +98,13 @@ class Grid:
         elif "seed" in fixed and isinstance(seeds, list):
             seeds = len(seeds)
         outside = Origin(f"{name} (--set)", here)
-        grid = cls({key: Change(as_written(v), outside) for key, v in fixed.items()}, axes, seeds)
+        grid = cls(
+            {key: Change(as_written(value), outside) for key, value in fixed.items()},
+            axes,
+            seeds,
+            (caller if "keep_offsets" in more else file).keep_offsets,
+            caller.metrics or file.metrics,
+        )
         grid._check()
         return grid
 
@@ -96,8 +118,17 @@ class Grid:
         for levels in product(*self.axes.values()):
             yield dict(zip(self.axes, levels, strict=True))
 
+    def bases(self) -> Iterator[Choice]:
+        """Each case with each wiring, and the first value of every other key."""
+        axes = {key: own if key in BASE else own[:1] for key, own in self.axes.items()}
+        return Grid({}, axes, 1).choices()
+
+    @staticmethod
+    def base(choice: Choice) -> tuple[Any, ...]:
+        return tuple(choice[key].label for key in BASE if key in choice)
+
     def changes(self, choice: Choice) -> dict[str, Change]:
-        changes = dict(self.fixed)
+        changes = self.fixed | self.held.get(self.base(choice), {})
         for level in choice.values():
             changes |= level.changes
         return changes
@@ -106,8 +137,9 @@ class Grid:
         if self.size > MOST_POINTS:
             problem = f"it has {self.size:,} points, and the limit is {MOST_POINTS:,}."
             raise InputError(f"{problem} Use fewer values or seeds, or several sweeps.", "sweep")
+        varied = {k for axis, own in self.axes.items() if axis != CASE for k in own[0].changes}
         for case in self.axes.get(CASE, ()):
-            for key in case.changes.keys() & {*self.axes, "seed"}:
+            for key in case.changes.keys() & {*varied, "seed"}:
                 problem = "a case cannot set what the sweep varies. Remove it from one of the two."
                 raise InputError(problem, key, case.changes[key].origin.name)
 
@@ -115,6 +147,30 @@ class Grid:
 def _case(name: str, keys: Mapping[str, Any], origin: Origin) -> Level:
     origin = Origin(f'{origin.name} (case "{name}")', origin.folder)
     return Level(name, {key: Change(as_written(value), origin) for key, value in dotted(keys)})
+
+
+def _join(axes: dict[str, list[Level]], keys: list[str]) -> None:
+    """Put keys on the axis of the first that is varied. One without values takes that one's."""
+    if len(keys := list(dict.fromkeys(keys))) < 2:
+        return
+    if barred := {*BASE, "seed"} & {*keys}:
+        raise InputError("it cannot move with other keys. Use [sweep.cases].", min(barred))
+    joined = {key for own in axes.values() if own[0].others for key in own[0].changes}
+    if twice := joined & {*keys}:
+        raise InputError("it is in two groups of `together`. Make them one.", min(twice))
+    if (first := next((key for key in keys if key in axes), None)) is None:
+        problem = f"none of {', '.join(keys)} is varied. Give the values of one, or of each."
+        raise InputError(problem, "sweep.together")
+    lead = axes[first]
+    for key in (key for key in keys if key != first):
+        own = axes.pop(key, None) or [Level(one.label, {key: one.changes[first]}) for one in lead]
+        if len(own) != len(lead):
+            problem = f"it has {len(own)} values, and moves with {first}, which has {len(lead)}."
+            raise InputError(f"{problem} Give as many of each.", key)
+        axes[first] = [
+            Level(one.label, one.changes | other.changes, one.others | {key: other.label})
+            for one, other in zip(axes[first], own, strict=True)
+        ]
 
 
 def _levels(key: str, values: Any, origin: Origin) -> list[Level]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from sim.scenario.catalogue import Catalogue
     from sim.sweeps.design import Point
     from sim.sweeps.folder import SweepFolder
-    from sim.sweeps.point import Outcome
+    from sim.sweeps.point import Observer, Outcome
 
 TRIES = 3
 _IDLE_SECONDS = 60
@@ -56,7 +56,11 @@ def dismiss() -> None:
 
 
 def run_locally(
-    folder: "SweepFolder", numbers: Sequence[int], plugins: list[Path], jobs: int
+    folder: "SweepFolder",
+    numbers: Sequence[int],
+    observe: "Observer",
+    plugins: list[Path],
+    jobs: int,
 ) -> Generator["Outcome", None, None]:
     """The points' outcomes, as they finish."""
     from sim.sweeps.point import killed
@@ -71,7 +75,7 @@ def run_locally(
             point = folder.design.point(waiting[0])
             places = folder.inputs(point.inputs).absolute(), folder.scratch.absolute()
             with suppress(BrokenExecutor):  # It died while it was idle.
-                running[worker.submit(_run, point, loaded, *places)] = point.number, worker
+                running[worker.submit(_run, point, observe, loaded, *places)] = point.number, worker
                 waiting.popleft()
 
     try:
@@ -139,7 +143,9 @@ def _catalogue(plugins: tuple[Path, ...], hashes: frozenset[str]) -> "Catalogue"
     return load_afresh(plugins)
 
 
-def _run(point: "Point", plugins: tuple[Any, Any], inputs: Path, scratch: Path) -> "Outcome":
+def _run(
+    point: "Point", observe: "Observer", plugins: tuple[Any, Any], inputs: Path, scratch: Path
+) -> "Outcome":
     from sim.sweeps.point import run_point
 
-    return run_point(point, _catalogue(*plugins), inputs, scratch)
+    return run_point(point, observe, _catalogue(*plugins), inputs, scratch)

@@ -1,23 +1,27 @@
-"""Each condition's metrics over its seeds."""
+"""Each condition's results over its seeds."""
 
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from sim.scenario.expect import metrics
+from sim.scenario.model import Model
 from sim.sweeps.design import Design
+from sim.sweeps.metric import Metric
 from sim.sweeps.point import Outcome
-from sim.sweeps.table import metrics, verdicts
+from sim.sweeps.table import verdicts
 
 
 @dataclass(frozen=True)
 class Spread:
-    """A mean over `n` seeds, their standard deviation, and the mean's 95% confidence interval.
+    """A mean over `n` seeds, and their standard deviation: the spread that is tabled and drawn.
 
-    The interval is Student's. One seed gives none.
+    For tests of significance, `low` and `high` are the mean's 95% confidence interval, Student's,
+    cut to what is possible. One seed gives neither.
     """
 
     mean: float
@@ -25,23 +29,29 @@ class Spread:
     sd: float | None = None
     low: float | None = None
     high: float | None = None
+    values: dict[int, float] = field(default_factory=dict, compare=False)
+    """By seed."""
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Spread":
-        n = len(values)
+    def of(
+        cls, given: Mapping[int, float] | Sequence[float], metric: Metric | None = None
+    ) -> "Spread":
+        by_seed = dict(given if isinstance(given, Mapping) else enumerate(given))
+        values, n = list(by_seed.values()), len(by_seed)
         if n == 1:
-            return cls(values[0], n)
+            return cls(values[0], n, values=by_seed)
         if math.isclose(min(values), max(values), rel_tol=1e-13):  # They differ by rounding.
-            return cls(values[0], n, 0.0, values[0], values[0])
+            return cls(values[0], n, 0.0, values[0], values[0], by_seed)
         mean = statistics.fmean(values)
         sd = math.sqrt(sum((value - mean) ** 2 for value in values) / (n - 1))
-        half = _student(n) * sd / math.sqrt(n)
-        return cls(mean, n, sd, mean - half, mean + half)
+        half = cls(mean, n, sd).half
+        least, most = metric.possible(values) if metric else (-math.inf, math.inf)
+        return cls(mean, n, sd, max(mean - half, least), min(mean + half, most), by_seed)
 
     @property
     def half(self) -> float:
-        """Half the interval, or 0 if there is none."""
-        return 0 if self.high is None else self.high - self.mean
+        """Half the confidence interval, uncut, or 0 if there is none."""
+        return _student(self.n) * self.sd / math.sqrt(self.n) if self.sd else 0
 
 
 @dataclass(frozen=True)
@@ -57,21 +67,30 @@ class Means:
     """By their columns' names. A metric that no seed has is left out."""
 
 
-def means(design: Design, outcomes: Mapping[int, Outcome]) -> list[Means]:
-    found, seeds = [], len(design.seeds)
+def by_condition(
+    design: Design, outcomes: Mapping[int, Outcome]
+) -> Iterator[tuple[dict[str, Any], dict[int, Outcome]]]:
+    """Each condition's keys, and by seed the outcomes that it has so far."""
     for place, condition in enumerate(design.conditions):
-        numbers = design.numbers[place * seeds : (place + 1) * seeds]
-        own = [outcomes[number] for number in numbers if number in outcomes]
-        summaries = [outcome.summary for outcome in own if not outcome.error]
-        values = defaultdict(list)
-        for summary in summaries:
+        numbered = enumerate(design.seeds, place * len(design.seeds) + 1)
+        yield condition.labels, {seed: outcomes[n] for n, seed in numbered if n in outcomes}
+
+
+def means(
+    design: Design, outcomes: Mapping[int, Outcome], models: Sequence[type[Model]]
+) -> list[Means]:
+    found, metric = [], cache(lambda name: Metric.of(name, models))
+    for keys, own in by_condition(design, outcomes):
+        summaries = {seed: outcome.summary for seed, outcome in own.items() if not outcome.error}
+        values = defaultdict[str, dict[int, float]](dict)
+        for seed, summary in summaries.items():
             for name, value in metrics(summary).items():
                 if value is not None:
-                    values[name].append(value)
-        met = [all(each.values()) for each in map(verdicts, summaries) if each]
-        spreads = {name: Spread.of(column) for name, column in values.items()}
+                    values[name][seed] = value
+        met = [all(each.values()) for each in map(verdicts, summaries.values()) if each]
+        spreads = {name: Spread.of(column, metric(name)) for name, column in values.items()}
         done, passed = len(summaries), sum(met) if met else None
-        found.append(Means(condition.labels, done, len(own) - done, passed, spreads))
+        found.append(Means(keys, done, len(own) - done, passed, spreads))
     return found
 
 

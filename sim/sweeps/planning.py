@@ -10,14 +10,16 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.running.manifest import digest, versions
+from sim.scenario.expect import locate
 from sim.scenario.model import Build, Request
-from sim.scenario.plan import Plan, prepare
+from sim.scenario.plan import RUN_METRICS, Plan, prepare
 from sim.scenario.reading import ParsedScenario
 from sim.sweeps.design import Condition, Design, Inputs
-from sim.sweeps.grid import CASE, Change, Choice, Grid
+from sim.sweeps.grid import BASE, Change, Choice, Grid
 from sim.sweeps.plugins import plugin_hashes
 from sim.sweeps.reading import Reader
 from sim.sweeps.settings import as_written
+from sim.wiring.document import Origin
 
 Changes = dict[str, Change]
 _SETTINGS = ("model", "boxes", "wires")
@@ -68,7 +70,11 @@ def plan_sweep(reader: Reader, grid: Grid) -> SweepPlan:
 
     conditions = [
         Condition(
-            labels={key: level.label for key, level in choice.items()},
+            labels={
+                key: label
+                for axis, level in choice.items()
+                for key, label in ({axis: level.label} | level.others).items()
+            },
             changes={k: c.value for k, c in changes[place].items() if _top(k) not in packed},
             wiring=wiring_of[place],
             inputs=inputs_of[place],
@@ -86,8 +92,35 @@ def plan_sweep(reader: Reader, grid: Grid) -> SweepPlan:
         inputs=inputs,
         plugins=plugin_hashes(catalogue.plugins),
         versions=versions(),
+        together={key: list(own[0].others) for key, own in grid.axes.items() if own[0].others},
+        keep_offsets=grid.keep_offsets,
+        metrics=grid.metrics,
     )
     return SweepPlan(design, files, notes)
+
+
+def hold_offsets(reader: Reader, grid: Grid, wiring: Change | None = None) -> Grid:
+    """The grid with every offset held at what it is before anything is varied.
+
+    That is on each point's own wiring, or else on this one, wherever both have the box and key.
+    An offset that the sweep or the scenario sets is left to them.
+    """
+    held = {}
+    for choice in grid.bases():
+        changes = grid.changes(choice)
+        before = wiring or changes.get("wiring")
+        if wiring and wiring is changes["wiring"]:
+            continue
+        intact = reader.parsed(grid.fixed | ({"wiring": before} if before else {}))
+        ours, theirs = intact.resolved(), reader.parsed(changes).resolved()
+        boxes, origin = theirs.circuit.boxes, Origin(f"{reader.name} (--keep-offsets)", Path())
+        held[grid.base(choice)] = {
+            f"boxes.{box}.{key}": Change(ours.circuit.boxes[box].settings.table()[key], origin)
+            for box, key in ours.derived
+            if (box, key) in theirs.derived
+            or (wiring and box in boxes and key in boxes[box].settings.names())
+        }
+    return replace(grid, held=held)
 
 
 def _check(reader: Reader, grid: Grid) -> list[str]:
@@ -96,11 +129,17 @@ def _check(reader: Reader, grid: Grid) -> list[str]:
     trials = list(_trials(grid))
     for choice, _ in trials:
         check_without_data(reader.parsed(grid.changes(choice)))
+    known, phases = set(RUN_METRICS), dict[str, Any]()
     for choice in (choice for choice, needs_data in trials if needs_data):
         try:
-            notes |= dict.fromkeys(_plan_point(reader.parsed(grid.changes(choice))).notes)
+            plan = _plan_point(reader.parsed(grid.changes(choice)))
         except InfeasibleError:
             continue
+        notes |= dict.fromkeys(plan.notes)
+        known |= plan.parsed.model.metrics.keys()
+        phases |= {phase.name: phase.settings for phase in plan.phases}
+    for metric in grid.metrics if phases else ():
+        locate(metric, known, phases, "sweep.metrics")
     return list(notes)
 
 
@@ -137,16 +176,14 @@ def _trials(grid: Grid) -> Iterator[tuple[Choice, bool]]:
 
     Which keys exist depends on the wiring and the case, so these two are crossed with the rest.
     """
-    crossed = {key: levels for key, levels in grid.axes.items() if key in (CASE, "wiring")}
-    others = {key: levels for key, levels in grid.axes.items() if key not in crossed}
-    first = {key: levels[0] for key, levels in grid.axes.items()}
-    bases = [first | dict(zip(crossed, c, strict=True)) for c in product(*crossed.values())]
+    others = {key: levels for key, levels in grid.axes.items() if key not in BASE}
+    bases = list(grid.bases())
     yield from ((base, True) for base in bases)
     # The ends of a range are the likeliest to be out of bounds, so the last values come first.
     for row in zip_longest(*(levels[:0:-1] for levels in others.values())):
         for (key, level), base in product(zip(others, row, strict=True), bases):
             if level:
-                yield base | {key: level}, key.split(".")[0] not in _SETTINGS
+                yield base | {key: level}, any(_top(key) not in _SETTINGS for key in level.changes)
 
 
 def _groups(changes: list[Changes], sections: set[str]) -> list[list[int]]:

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ from sim.errors import NeurosvmError
 from sim.running.folder import RunFolder
 from sim.running.recording import Recording
 from sim.scenario.catalogue import Catalogue
-from sim.scenario.plan import prepare
+from sim.scenario.plan import Plan, prepare
 from sim.sweeps.design import Point
 
-_UNTRACED = {"trace": {"first": "0ms", "samples": 0}}
+_UNTRACED = {"trace": {"first": "0ms", "samples": 20}}
+"""The samples are for curves through a phase."""
 _KEPT_LISTS = ("warnings", "expectations")
 
 
@@ -26,10 +28,16 @@ class Outcome:
     error: str = ""
     accident: bool = False
     """Whether the machine may be to blame, so that a resumed sweep tries again."""
+    curves: dict[str, dict[str, Any]] = field(default_factory=dict)
+    reaction_times: list[list[Any]] = field(default_factory=list)
+
+
+Observer = Callable[[RunFolder, Plan], dict[str, Any]]
+"""Gives an outcome's curves and reaction times, while the point's folder still exists."""
 
 
 def run_point(
-    point: Point, catalogue: Catalogue, inputs: Path, scratch: Path | None = None
+    point: Point, observe: Observer, catalogue: Catalogue, inputs: Path, scratch: Path | None = None
 ) -> Outcome:
     """Simulate without a trace, in a folder that is deleted afterwards."""
     try:
@@ -39,6 +47,11 @@ def run_point(
             folder = RunFolder.create(Path(path), plan)
             Recording(plan, folder).complete()
             summary = json.loads((folder.path / "summary.json").read_bytes())
+            try:
+                observed = observe(folder, plan)
+            except Exception as error:
+                observed = {}
+                summary["warnings"].append(f"It has no curves: {type(error).__name__}: {error}")
     except NeurosvmError as error:
         message = str(error).removeprefix("the scenario (--set): ").removeprefix("the scenario: ")
         return Outcome(point.number, error=message)
@@ -46,7 +59,7 @@ def run_point(
         accident = isinstance(error, OSError | MemoryError)
         return Outcome(point.number, error=f"{type(error).__name__}: {error}", accident=accident)
     small = {k: v for k, v in summary.items() if not isinstance(v, list) or k in _KEPT_LISTS}
-    return Outcome(point.number, small)
+    return Outcome(point.number, small, **observed)
 
 
 def killed(number: int) -> Outcome:

@@ -22,6 +22,13 @@ class SweepSettings(Settings):
     )
     vary: dict[str, Any] = Field({}, description="For each key, as `--set` has it, its values.")
     cases: dict[str, dict[str, Any]] = Field({}, description="By name, keys that are set together.")
+    together: list[list[str]] = Field(
+        [], description="Groups of keys that move along one axis, in step with the first."
+    )
+    keep_offsets: bool = Field(
+        False, description="Hold the offsets at what they are before anything is varied."
+    )
+    metrics: list[str] = Field([], description="What to table and draw, as `morning.accuracy`.")
 
     @model_validator(mode="before")
     @classmethod
@@ -30,6 +37,12 @@ class SweepSettings(Settings):
             if isinstance(value, list) and "." in key and key.split(".")[0] not in cls.names():
                 raise ValueError(f"{key} is a key to vary. Put it under [sweep.vary].")
         return table
+
+    @field_validator("together", mode="before")
+    @classmethod
+    def _groups(cls, groups: Any) -> Any:
+        alone = isinstance(groups, list) and groups and all(isinstance(k, str) for k in groups)
+        return [groups] if alone else groups
 
     @field_validator("seeds")
     @classmethod

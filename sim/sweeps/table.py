@@ -7,10 +7,10 @@ from typing import Any
 
 from sim.engine.time import SECOND, parse_duration
 from sim.files import write_atomically, write_csv
+from sim.scenario.expect import metrics
 from sim.sweeps.design import Design
 from sim.sweeps.point import Outcome
 
-_NO_METRICS = ("seed", "format", "start_seconds")
 _TEXT = ("wiring", "status", "error", "fingerprint")
 
 
@@ -19,21 +19,14 @@ def columns(design: Design, outcomes: Mapping[int, Outcome]) -> dict[str, list[A
     rows = [_row(design, number, outcomes.get(number)) for number in design.numbers]
     names = dict.fromkeys(name for row in rows for name in row)
     table = {name: [row.get(name) for row in rows] for name in names}
-    for key, labels in design.axes.items():
+    for key in design.conditions[0].labels:
+        labels = [condition.labels[key] for condition in design.conditions]
         if not is_numeric(labels) and len({type(label) for label in labels}) > 1:
             table[key] = [None if label is None else str(label) for label in table[key]]
         if (lengths := seconds(labels)) is not None:
             by_label = dict(zip(labels, lengths, strict=True))
             table[f"{key}_seconds"] = [by_label[label] for label in table[key]]
     return table
-
-
-def metrics(summary: Mapping[str, Any]) -> dict[str, Any]:
-    """A run's numbers by their columns' names: "accuracy", and "morning.accuracy" for a phase."""
-    found = _numbers(summary)
-    for phase, own in summary.get("phases", {}).items():
-        found |= {f"{phase}.{k}": v for k, v in _numbers(own).items() if k != "wall_seconds"}
-    return found
 
 
 def verdicts(summary: Mapping[str, Any]) -> dict[str, bool]:
@@ -93,11 +86,3 @@ def _row(design: Design, number: int, outcome: Outcome | None) -> dict[str, Any]
         **met,
     }
     return row | {name: value for name, value in metrics(summary).items() if name not in row}
-
-
-def _numbers(found: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        name: value
-        for name, value in found.items()
-        if (value is None or type(value) in (int, float)) and name not in _NO_METRICS
-    }

@@ -19,7 +19,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def draw(wiring: Wiring) -> str:
-    """A self-contained SVG. Pointing at a wire shows its ports and its delay."""
+    """A self-contained SVG. A wire has its name and delay, and pointing at it shows its ports."""
     all_nodes, all_links = fold(wiring)
     nodes = all_nodes[:MOST_BOXES]
     place = {node.name: index for index, node in enumerate(nodes)}
@@ -77,17 +77,20 @@ def _label(svg: Element, link: Link, layout: Layout) -> None:
     if link.source == link.target:
         x = source.left - 8
     look: dict[str, object] = {"font_size": 11, "font_weight": "bold"} if strong else {}
-    if room > (7 if strong else 5.6) * len(short(link.label)) + 10:
+    if room > (7 if strong else 5.6) * len(short(link.label)) + 5.4 * len(link.span) + 14:
         look |= {"x": x - 7 * way, "y": y - 3, "text_anchor": "end" if way > 0 else "start"}
     else:
         look |= {"x": x + 4 * way, "y": y - 3, "text_anchor": "start" if way > 0 else "end"}
     colour = STYLES.get(link.kind, STYLES["driving"])["stroke"]
-    _lettering(svg, link.label, "white", **{"font_size": 10, "fill": colour} | look)
+    name = _lettering(svg, link.label, "white", **{"font_size": 10, "fill": colour} | look)
+    _add(name, "tspan", f" {link.span}", font_size=9, font_weight="normal", font_style="italic")
 
 
-def _lettering(svg: Element, text: str, ground: str, **look: object) -> None:
+def _lettering(svg: Element, text: str, ground: str, **look: object) -> Element:
     """Text with a rim of its ground's colour, which keeps it legible where wires pass behind."""
-    _add(svg, "text", short(text), stroke=ground, stroke_width=3, paint_order="stroke", **look)
+    return _add(
+        svg, "text", short(text), stroke=ground, stroke_width=3, paint_order="stroke", **look
+    )
 
 
 def _box(svg: Element, node: Node, frame: Frame) -> None:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 
 import networkx as nx
 
 from sim.engine.circuit import WireSettings
-from sim.engine.time import format_duration
+from sim.engine.time import format_duration, parse_duration
 from sim.wiring.graph import Wiring, natural
 
 MOST_BOXES, MOST_LINKS = 60, 400
@@ -47,6 +48,14 @@ class Link:
     @property
     def label(self) -> str:
         return _counted(self.name, len(self.delays))
+
+    @property
+    def span(self) -> str:
+        """The delay, or the least and the most of a bank's."""
+        with suppress(ValueError):
+            ends = sorted(map(parse_duration, self.delays))
+            return "–".join(map(format_duration, dict.fromkeys([ends[0], ends[-1]])))
+        return self.delay
 
     @property
     def delay(self) -> str:

@@ -9,9 +9,9 @@ import pandas as pd
 
 import sim
 from sim.scenario.catalogue import Catalogue
+from sim.scenario.expect import metrics
 from sim.sweeps.grid import Grid
 from sim.sweeps.reading import Reader
-from sim.sweeps.table import metrics
 from tests.claims import measures
 from tests.claims.statements import CLAIMS
 

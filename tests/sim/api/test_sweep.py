@@ -95,3 +95,27 @@ def test_arrays_graphs_and_numpy_values_can_be_swept():
     path = done.path
     del done
     assert not path.exists()
+
+
+def test_keys_move_together_on_one_axis(tmp_path):
+    study, delays = write_study(tmp_path), ["wires.ch.delay", "wires.cf.delay", "model.nu"]
+    vary = {"wires.ch.delay": ["2ms", "7ms"], "model.nu": [0.3, 0.4]}
+    done = sim.sweep(study, vary=vary, together=[delays], jobs=1)
+    assert column(done, "wires.cf.delay_seconds") == [0.002, 0.007]
+    assert column(done, "nu") == column(done, "model.nu") == [0.3, 0.4]
+    assert np.diff(column(done, "latency")) == pytest.approx(0.010)
+    assert "wires.ch.delay (ms), with wires.cf.delay, model.nu" in done.figure("latency").to_svg()
+    with pytest.raises(sim.InputError, match="as many of each"):
+        sim.sweep(study, vary=vary | {"model.nu": [0.3]}, together=[delays])
+
+
+def test_held_offsets_are_those_of_the_scenario_as_written(tmp_path):
+    study = write_study(tmp_path)
+    asked = {"wiring": "thalamus", "vary": {"wires.M4.delay": ["14ms", "2ms"]}, "jobs": 1}
+    derived, held = (sim.sweep(study, keep_offsets=keep, **asked) for keep in (False, True))
+    assert column(derived, "miscredited") == [0, 0]
+    assert column(held, "miscredited")[0] > 0.3
+    assert column(held, "fingerprint")[1] == column(derived, "fingerprint")[1]
+    own = {"model.eligibility": ["0ms", "14ms"]}
+    varied = sim.sweep(study, keep_offsets=True, **asked | {"vary": own})
+    assert column(varied, "miscredited")[0] > column(varied, "miscredited")[1] == 0

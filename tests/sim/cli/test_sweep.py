@@ -28,7 +28,7 @@ def test_a_sweep_prints_means_and_writes_a_report(tmp_path):
     shown = command("sweep study.toml --vary model.nu=0.3,0.5,0.9 --seeds 2 --jobs 1")
     assert shown.exit_code == 0
     assert "Mean ± standard deviation over 2 seeds" in shown.stdout
-    assert "Point 5 (model.nu = 0.9) and 1 more failed" in shown.stdout
+    assert "Points 5-6 (model.nu = 0.9) failed" in shown.stdout
     page = (tmp_path / "runs/study-sweep/report.html").read_text(encoding="utf-8")
     assert "accuracy against model.nu" in page
     assert "The figure" not in page.partition("<script")[0]

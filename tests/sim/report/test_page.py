@@ -28,6 +28,7 @@ def test_a_run_with_a_folder_writes_a_report_unless_told_not_to(night, tmp_path)
         "convergence",
         "ramp",
         "confusion",
+        "reaction-times",
         "wiring",
     ]
     assert night.summary["fingerprint"] in text

@@ -1,55 +1,114 @@
+import re
+import statistics
 from itertools import product
+from xml.etree import ElementTree
 
 import pytest
 
-from sim.report.metric import Metric
+from sim.report.reaction_times import reaction_times, tally
 from sim.report.sweep_figures import figures
-from sim.sweeps.means import Means, Spread
+from sim.scenario.model import Trial
+from sim.sweeps.means import Spread
+from sim.sweeps.metric import Metric
+from tests.drawings import along, is_whole, marks, ticks
 
-SCORE = Metric("score", ".1%")
+SHARE, TIME = Metric("score", ".1%"), Metric("wait", "time")
 
 
-def drawn(axes):
-    """The figures of a grid in which the first combination failed and the n-th scored n."""
+def drawn(axes, seeds=lambda n: [n - 0.1, n + 0.1] if n else None, metric=SHARE):
+    """The figures of a grid whose n-th combination has these seeds. By default the first failed."""
     grid = [dict(zip(axes, labels, strict=True)) for labels in product(*axes.values())]
-    found = [{"score": Spread.of([n - 0.1, n + 0.1])} if n else {} for n in range(len(grid))]
-    means = [Means(keys, 2, 0, None, own) for keys, own in zip(grid, found, strict=True)]
-    return list(figures(SCORE, axes, means))
+    cells = [(keys, seeds(n) and Spread.of(seeds(n))) for n, keys in enumerate(grid)]
+    return list(figures(metric, axes, cells))
 
 
-def marks(figure):
-    spec = figure.spec()
-    return [layer["mark"]["type"] for layer in spec.get("layer", [spec])]
-
-
-def test_durations_run_along_x_with_a_band_for_each_wiring():
-    (figure,) = drawn({"wiring": ["a", "<b>"], "delay": ["500us", "2ms", "0.01s"]})
+def means(figure, column):
     table = figure.table()
-    assert marks(figure) == ["area", "line"]
-    assert table["x"] == pytest.approx([0.5, 2, 10] * 2)
-    assert table["series"] == ["a"] * 3 + ["<b>"] * 3
-    assert table["mean"] == pytest.approx([None, 1, 2, 3, 4, 5])
-    assert "delay (ms)" in figure.to_svg()
+    return [v for v, seed in zip(table[column], table["seed"], strict=True) if seed is None]
+
+
+@pytest.mark.parametrize(
+    ("labels", "written"),
+    [
+        ([0.15, 0.25, 0.35], ["0.15", "0.25", "0.35"]),
+        (["5ms", "20ms", "100ms"], ["5", "20", "100"]),
+        (["0s", "30min", "8h"], ["0", "0.5", "8"]),
+        (["10s", "1min", "10min"], ["10", "60", "600"]),
+        ([0.003, 0.07, 0.25, 15], ["0.003", "0.07", "0.25", "15"]),
+        ([1000001, 1000002], ["1000001", "1000002"]),
+    ],
+)
+def test_the_ticks_are_the_values_and_each_mean_stands_over_its_own(labels, written):
+    svg = drawn({"key": labels}, lambda n: [n / 10])[0].to_svg()
+    found = ticks(svg, "x")
+    assert list(found) == written
+    assert [x for x, _ in marks(svg, "circle")] == pytest.approx(list(found.values()), abs=0.6)
+
+
+def test_marks_stand_at_the_seeds_the_mean_and_the_deviation_cut_at_a_hundred_percent():
+    seeds = [[0.7, 0.8, 0.85], [0.9, 1.0, 1.0]]
+    (figure,) = drawn({"nu": [0.1, 0.2]}, seeds.__getitem__)
+    svg, (one, two) = figure.to_svg(), map(statistics.mean, seeds)
+    percent, (sd, other) = along(svg, "y"), map(statistics.stdev, seeds)
+
+    def read(kind):
+        return pytest.approx([percent(y) / 100 for _, y in marks(svg, kind)], abs=0.002)
+
+    assert [*seeds[0], *seeds[1]] == read("point")
+    assert [one, two] == read("circle")
+    assert [one - sd, one + sd, two - other, 1] == read("rule mark")
+    assert max(float(tick[:-1]) for tick in ticks(svg, "y")) == 100
+    assert "3 seeds" in figure.caption and "cut to what is possible" in figure.caption
+
+
+def test_an_axis_of_equal_values_states_them():
+    svg = drawn({"nu": [1, 2]}, lambda n: [0.1065] * 2, TIME)[0].to_svg()
+    assert along(svg, "y")(marks(svg, "circle")[0][1]) == pytest.approx(106.5, abs=0.1)
+    assert "wait (ms)" in svg
+
+
+def test_the_numbers_name_their_metric_key_and_units():
+    (figure,) = drawn({"wiring": ["a", "<b>"], "delay": ["500us", "2ms", "0.01s"]}, metric=TIME)
+    about = [set(figure.table()[name]) for name in ("metric", "unit", "key", "key_unit")]
+    assert about == [{"wait"}, {"s"}, {"delay"}, {"ms"}]
+    assert means(figure, "x") == [0.5, 2, 10] * 2
+    assert means(figure, "series") == ["a"] * 3 + ["<b>"] * 3
+    assert means(figure, "mean") == pytest.approx([None, 1, 2, 3, 4, 5])
+    assert "1 of 6 have no result" in figure.caption
 
 
 def test_two_numeric_keys_give_a_heat_map_for_each_of_the_rest():
-    first, second, lines = drawn({"case": ["a", "b"], "x": [10, 2, 1], "y": [0.1, 0.2]})
-    assert marks(first) == marks(second) == ["rect", "text"]
+    first, second, lines = drawn({"case": ["a", "b"], "x": [10, 2, 1], "y": [0.15, 0.25]})
     assert second.title == "score over x and y: b"
-    assert first.spec()["layer"][0]["encoding"]["x"]["scale"]["domain"] == ["1", "2", "10"]
+    assert list(ticks(first.to_svg(), "x")) == ["1", "2", "10"]
+    assert set(ticks(first.to_svg(), "y")) == {"0.15", "0.25"}
     assert len(set(lines.table()["series"])) == 4
-    assert "700.0%" in second.to_svg()
-
-
-def test_names_get_intervals_side_by_side():
-    (figure,) = drawn({"wiring": ["a", "b"], "kernel": ["rbf", "poly"], "nu": [0.5]})
-    assert marks(figure) == ["rule", "circle"]
-    assert figure.table()["name"][-1] == "b, kernel = poly"
+    assert ">700.0%<" in second.to_svg()
 
 
 def test_many_series_are_spread_over_figures():
     found = drawn({"x": [1, 2], "name": [f"n{number}" for number in range(23)]})
     assert [len(set(figure.table()["series"])) for figure in found] == [10, 10, 3]
+
+
+@pytest.mark.parametrize("more", [{}, {"x": [1, 2]}])
+def test_no_name_is_cut_in_a_narrow_figure(more):
+    names = ["the memory is slowed " * 4 + "much", "wires.D4.delay_" * 6, *"abc", "thalamus-cqm"]
+    svg = drawn({"case": names} | more)[0].to_svg(368)
+    text = re.sub(r"\s", "", "".join(ElementTree.fromstring(svg).itertext()))
+    assert all(name.replace(" ", "") in text for name in names)
+    assert is_whole(svg)
+
+
+def test_reaction_times_are_apart_for_right_and_wrong_answers():
+    given = [(True, 0.1), (True, 0.1), (True, 0.3), (False, 0.5), (False, None)]
+    rows = tally(Trial("test", *each) for each in given)
+    figure = reaction_times([("", rows), ("", rows)])
+    table = figure.table()
+    assert table["answer"] == ["right", "right", "wrong"]
+    assert (table["time"], table["count"]) == ([100, 300, 500], [4, 2, 2])
+    assert table["cumulative_share"] == pytest.approx([2 / 3, 1, 1])
+    assert "6 right, 2 wrong, 2 unanswered" in figure.to_svg()
 
 
 @pytest.mark.parametrize(
@@ -58,7 +117,9 @@ def test_many_series_are_spread_over_figures():
         (".1%", [0.9, 0.95, 1.0], "95.0% ± 5.0%"),
         (".5g", [51, 52, 54], "52.3 ± 1.5"),
         ("time", [0.106, 0.106], "106 ms"),
+        ("time", [2.0, 2.1, 2.2], "2.10 ± 0.10 s"),
     ],
 )
 def test_a_mean_is_written_with_its_spread(form, values, text):
-    assert Metric("m", form).spread(Spread.of(values)) == text
+    found = Spread.of(values)
+    assert Metric("m", form).text(found.mean, found.sd) == text

@@ -34,6 +34,11 @@ def test_a_tooltip_gives_the_ports_and_the_delay():
     assert "D4: OM.display → CL.memory, 8ms, driving" in tooltips
 
 
+def test_a_wire_is_labelled_with_its_delay():
+    labels = ElementTree.fromstring(draw(sim.load_wiring("thalamus"))).findall(".//{*}text")
+    assert {"D4 8ms", "M4 2ms"} <= {"".join(label.itertext()) for label in labels}
+
+
 def test_names_stay_text():
     name = "<script>&amp;\"'"
     wiring = nx.relabel_nodes(sim.load_wiring("cqm"), {"Trap": name, "Bias": "bell\a"})
