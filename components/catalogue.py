@@ -13,7 +13,7 @@ _BOXES = """
     queuing.kernel:Kernel  queuing.integrator:Integrator  queuing.bias:Bias
     queuing.hobs:ClockedHOBS
     thalamus.rm:RM  thalamus.om:OM  thalamus.cl:CL  thalamus.relay:Relay  thalamus.rhythm:Rhythm
-    thalamus.hobs:BurstingHOBS
+    thalamus.hobs:BurstingHOBS  thalamus.columns:Columns  thalamus.sheet_cl:SheetCL
     preference.boxes.ear:Speaker  preference.boxes.ear:Cochlea  preference.boxes.ear:InputLayer
     preference.boxes.pulsed:PulsedLayer  preference.boxes.analysis:PreferenceAnalysis
     preference.boxes.matcher:Matcher  preference.boxes.tutor:Tutor

@@ -16,6 +16,7 @@ SVM_WIRINGS = [
     "thalamus-higher-order",
     "thalamus-summation",
     "thalamus-cqm",
+    "thalamus-columns",
 ]
 EVERYTHING = {"from": "0s"}
 

@@ -6,8 +6,8 @@ from pydantic import Field
 
 import sim
 from components.world import signals
-from components.world.signals import Mode
-from components.world.summation import Summation, SummingUnit
+from components.world.signals import Mode, Stage
+from components.world.summation import LeakSettings, Summation, SummingUnit
 
 
 class Integrator(SummingUnit):
@@ -17,7 +17,7 @@ class Integrator(SummingUnit):
     side. A cycle that is mostly silent gives no result: what it heard was skewed in.
     """
 
-    class Settings(sim.Settings):
+    class Settings(LeakSettings):
         offset: sim.Duration = Field(0, description="From the tick to the first kernel value.")
 
     settings: Settings
@@ -49,12 +49,16 @@ class Integrator(SummingUnit):
 
     def _integrate(self) -> None:
         start, end, (positive, negative) = self.opened_at, self.now, self.pairing
-        summation = Summation((end - start) // 2)
+        summation = Summation((end - start) // 2, leak=self.settings.leak)
         for lines, label, sign in (self.excitation, positive, 1), (self.inhibition, negative, -1):
             held = [line.spans(start, end) for line in lines if line.channel in (None, label)]
             self.add(summation, held, sign, start)
         if summation.heard > summation.halfway:
             self.send_sum(summation)
+
+    @classmethod
+    def caveat(cls, settings: Any, stage: Stage) -> str:
+        return settings.leakiness  # type: ignore[no-any-return]
 
     @classmethod
     def latency(cls, settings: Any, source: str, target: str) -> int:

@@ -37,11 +37,12 @@ def explain_decision(task: Task, question: sim.Question, past: sim.Past) -> sim.
         bias += sign * parts.bias / c
         closed |= set() if parts.terms else {parts.source}
         for terms in parts.terms:
-            columns = terms.patterns, terms.lengths / sim.SECOND, terms.areas
-            for pattern, seconds, area in zip(*(one.tolist() for one in columns), strict=True):
-                shown[pattern] += seconds
-                weights[pattern] += seconds / c
-                shares[pattern] += sign * area / c
+            columns = terms.patterns, terms.lengths, terms.counted(terms.closes_at), terms.values
+            for pattern, length, counted, value in zip(*(a.tolist() for a in columns), strict=True):
+                if counted:
+                    shown[pattern] += length / sim.SECOND
+                    weights[pattern] += counted / c
+                    shares[pattern] += sign * value * counted / c
     memories = []
     for pattern, share in sorted(shares.items(), key=lambda item: -abs(item[1])):
         y = sign if task.class_of[pattern] == pairing[0] else -sign

@@ -10,6 +10,9 @@ _BY_PAIRING = "evidence", "cortex"
 
 def migrate(stored: sim.Stored) -> None:
     _number_wires(stored)
+    for box in stored.wiring["boxes"].values():
+        if box.keys() >= {"eligibility", "order"}:
+            box["tolerance"] = "0ms"  # An OM credited by time alone.
     for state in stored.states.values():
         if state.keys() >= {"lock_at", "turns", "credit"}:
             fields = {key: state.pop(key) for key in ("turns", "credit")}

@@ -44,10 +44,9 @@ def parts_of(heard: sim.Event, past: sim.ReplayWindow) -> Parts:
 def running_sum(terms: list[Terms], times: sim.Ints, sign: int) -> sim.Floats:
     """The sum by these times of the terms that excite, or else inhibit."""
     total = np.zeros(len(times))
-    for each in (each for each in terms if len(each.onsets)):
-        edges = np.append(each.onsets, each.onsets[-1] + each.lengths[-1]) - each.opened_at
-        reached = np.append(0, (each.areas * (sign * each.areas > 0)).cumsum())
-        total += np.interp(times - each.opened_at, edges, reached)
+    for each in terms:
+        values = each.values * (sign * each.values > 0)
+        total += each.counted(times.clip(max=each.closes_at)[:, None]) @ values
     return total
 
 

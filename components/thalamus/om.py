@@ -19,25 +19,17 @@ _VISITS = 30
 """Drawn at a time. In sleep the weights are brought up to date as often."""
 _HALVING = 500
 """Visits to each pattern after which the learning rate has halved."""
-_MARGIN_VISITS = 20_000
+MARGIN_VISITS = 20_000
 
 
-class OM(Memory):
-    """Visits its patterns equally often, dwelling on each in proportion to α.
-
-    A pattern of no weight is visited for one nanosecond. Asleep, the feedback y_j·K depresses
-    the pattern that was current one `eligibility` before it came, and potentiates all.
-    """
+class Cortex(Memory):
+    """An oscillating memory of both valences, of which a bank has one for each pairing."""
 
     class Settings(Memory.Settings):
-        dwell: Period = sim.shared(10 * sim.MS, "The mean length of a visit.")
-        order: Literal["random", "tour"] = sim.shared(
-            "random", 'Awake, visits come at "random" as in the paper, or each once on a "tour".'
-        )
+        dwell: Period = sim.shared(10 * sim.MS, "The mean time from one pattern to the next.")
         eligibility: sim.Duration = sim.shared(
             0, "How far back feedback is credited. The wiring sets it to the loop's delay."
         )
-        stint: sim.Duration = Field(0, description="How long a tour goes on in each burst.")
         pairing: list[int] = Field(
             [0, 1], min_length=2, max_length=2, description="Its two classes, counted from 0."
         )
@@ -46,7 +38,6 @@ class OM(Memory):
     learnt = (*Memory.learnt, "margin")
     settings: Settings
     mode = sim.Input(signals.MODE)
-    held = sim.Input(signals.PATTERN, wakes="train")
 
     @classmethod
     def bank(cls, classes: int) -> list[dict[str, Any]]:
@@ -55,6 +46,42 @@ class OM(Memory):
     @classmethod
     def keeps(cls, settings: Any) -> tuple[int, ...]:
         return tuple(settings.pairing)
+
+    def start(self) -> None:
+        super().start()
+        self.doing = "nothing"
+        self.next_at = -1
+        self.margin = np.zeros(2)
+        """The mean margin that feedback has shown for regular support vectors, and their count."""
+
+    def task(self, weights: Weights, awake: str) -> str:
+        """What the mode asks of it: "nothing", "learn", or what it does `awake`."""
+        mode = mode_of(self.mode)
+        if not weights.total:
+            return "nothing"
+        if mode.stage == "awake":
+            return awake
+        return "learn" if mode.pairing in self.store.weights else "nothing"
+
+
+class OM(Cortex):
+    """Visits its patterns equally often, dwelling on each in proportion to α.
+
+    A pattern of no weight is visited for one nanosecond. Asleep, the feedback y_j·K depresses
+    the pattern that was current one `eligibility` before it came, and potentiates all.
+    """
+
+    class Settings(Cortex.Settings):
+        order: Literal["random", "tour"] = sim.shared(
+            "random", 'Awake, visits come at "random" as in the paper, or each once on a "tour".'
+        )
+        stint: sim.Duration = Field(0, description="How long a tour goes on in each burst.")
+        tolerance: sim.Duration = Field(
+            sim.MS, description="How early or late feedback may be and still find its own pattern."
+        )
+
+    settings: Settings
+    held = sim.Input(signals.PATTERN, wakes="train")
 
     @classmethod
     def is_exact(cls, settings: Any, samples: float, support: int) -> bool:
@@ -66,22 +93,21 @@ class OM(Memory):
 
     def start(self) -> None:
         super().start()
-        self.doing = "nothing"
-        self.next_at = self.last_burst = -1
+        self.last_burst = -1
         self.stints = 0
         self.onsets = self.visited = np.zeros(0, np.int64)
         """Its recent visits: when each began, and to which pattern."""
-        self.margin = np.zeros(2)
-        """The mean margin that feedback has shown for regular support vectors, and their count."""
 
     def prepare(self) -> None:
         super().prepare()
         self._tour: Tour | None = None
+        self._tolerance = min(self.settings.tolerance, self.settings.eligibility)
 
     def react(self) -> None:
         changed = self.orders.horizon >= self.now and self.obey()
         ((pairing, weights),) = self.store.weights.items()
-        doing = self._task(weights) if changed or self.mode.changed else self.doing
+        told = changed or self.mode.changed
+        doing = self.task(weights, self.settings.order) if told else self.doing
         if changed or doing != self.doing:
             self._tour, self.doing, self.next_at = None, doing, self.now
             self.onsets = self.visited = np.zeros(0, np.int64)
@@ -95,14 +121,6 @@ class OM(Memory):
                 self._learn(pairing, weights)
             self._visit(Programme(self.store.patterns, pairing, weights.nu), weights)
 
-    def _task(self, weights: Weights) -> str:
-        mode = mode_of(self.mode)
-        if not weights.total:
-            return "nothing"
-        if mode.stage == "awake":
-            return self.settings.order
-        return "learn" if mode.pairing in self.store.weights else "nothing"
-
     def _visit(self, programme: Programme, weights: Weights) -> None:
         ids, alpha, programme.margin = programme.patterns.ids, weights.alpha, self.margin.item(0)
         if not self._rule.probes:
@@ -112,7 +130,8 @@ class OM(Memory):
         self.display.send(sim.Train(times, keys, alpha, programme))
         self.next_at = self.alarm(length)
         if self.doing == "learn":
-            kept = max(0, self.onsets.searchsorted(self.now - self.settings.eligibility) - 1)
+            oldest = self.now - self.settings.eligibility - self._tolerance
+            kept = max(0, self.onsets.searchsorted(oldest) - 1)
             self.onsets = np.concatenate((self.onsets[kept:], times + self.now))
             self.visited = np.concatenate((self.visited[kept:], keys))
 
@@ -140,7 +159,7 @@ class OM(Memory):
                 dream, back = train.tag.percept, self.now - until - self.settings.eligibility
                 count, astray, own = _credit(
                     (weights.table, patterns.slots, patterns.classes, pairing[0], 1 / weights.m),
-                    (self.onsets, self.visited, self.margin, weights.nu),
+                    (self.onsets, self.visited, self.margin, weights.nu, self._tolerance),
                     (train.times, train.keys, train.values, since, until, back, dream.stimulus),
                 )
                 if count:
@@ -170,25 +189,37 @@ def _draw(
 @sim.compiled
 def _credit(
     memory: tuple[sim.Floats, sim.Ints, sim.Ints, int, float],
-    history: tuple[sim.Ints, sim.Ints, sim.Floats, float],
+    history: tuple[sim.Ints, sim.Ints, sim.Floats, float, int],
     feedback: tuple[sim.Ints, sim.Ints, sim.Floats, int, int, int, int],
 ) -> tuple[int, int, int]:
-    """Credit y_i·y_j·K by time alone. Counts all credit, what went astray, and a dream's own."""
+    """Credit y_i·y_j·K. Counts all credit, what went astray, and a dream's own.
+
+    Feedback finds its own pattern if a visit to that began within `tolerance` of the time that it
+    is credited to. Otherwise it goes to whichever pattern was current then.
+    """
     table, slots, classes, positive, cap = memory
-    onsets, visited, margin, nu = history
+    onsets, visited, margin, nu, tolerance = history
     times, keys, values, since, until, back, dream = feedback
     count = astray = own = visit = 0
     for i in range(len(times)):
-        if not since <= times[i] < until or not len(onsets) or times[i] + back < onsets[0]:
+        if not since <= times[i] < until:
             continue
-        while visit + 1 < len(onsets) and onsets[visit + 1] <= times[i] + back:
+        then = times[i] + back
+        while visit < len(onsets) and onsets[visit] <= then:
             visit += 1
-        slot = slots[visited[visit]]
+        pattern = visited[visit - 1] if visit else -1
+        if pattern != keys[i] and tolerance:
+            for near in range(np.searchsorted(onsets, then - tolerance), len(onsets)):
+                if onsets[near] <= then + tolerance and visited[near] == keys[i]:
+                    pattern = keys[i]
+        if pattern < 0:
+            continue
+        slot = slots[pattern]
         credit = values[i] if classes[slot] == positive else -values[i]
         table[CREDIT, slot] += credit
-        count, astray = count + 1, astray + (visited[visit] != keys[i])
+        count, astray = count + 1, astray + (pattern != keys[i])
         own += keys[i] == dream
         if 0 < table[ALPHA, slot] < cap:
-            margin[1] = min(margin[1] + 1, _MARGIN_VISITS)
+            margin[1] = min(margin[1] + 1, MARGIN_VISITS)
             margin[0] += (nu * credit - margin[0]) / margin[1]
     return count, astray, own

@@ -8,7 +8,7 @@ from pydantic import Field
 
 import sim
 from components.svm.capacity import LEAST_NU, USUAL_NU, feasible_nu, of_pairing
-from components.svm.patterns import Pairing
+from components.svm.patterns import Pairing, Patterns
 from components.svm.rules import RuleName
 from components.svm.store import Store
 from components.svm.weights import ACTIVATION, CREDIT, DREAMT, Weights
@@ -129,8 +129,10 @@ class Memory(Part):
         if self.account.heard:
             self._credits.append((dream, weights.table[CREDIT].copy()))
 
-    def learn(self, pairing: Pairing, weights: Weights, rate: float) -> None:
-        """Apply the rule to the credit that has gathered."""
+    def learn(
+        self, pairing: Pairing, weights: Weights, rate: float, only: Patterns | None = None
+    ) -> None:
+        """Apply the rule to the credit that has gathered. The weights may be `only` of some."""
         if not self._credits:
             self._rule.learn(weights, rate)
             return
@@ -141,7 +143,7 @@ class Memory(Part):
         self._rule.learn(weights, rate)
         pushes = tuple(zip(dreams, asked, strict=True))
         moved = weights.table[ACTIVATION] - before
-        self.account.put(tag=Pushes(pairing, self.store.patterns, pushes, moved))
+        self.account.put(tag=Pushes(pairing, only or self.store.patterns, pushes, moved))
 
     def count_dream(self, weights: Weights, dream: Percept) -> None:
         if dream.onset != self.last_dream:

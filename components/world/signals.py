@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import AfterValidator
 
 import sim
@@ -14,6 +15,8 @@ PATTERN = sim.Signal("a pattern", "level")
 """One input vector at a time. Key: the stimulus. Value: a dream's valence. Tag: a `Percept`."""
 PROGRAMME = sim.Signal("memories", "level")
 """Stored patterns in turn. Key: the pattern. Value: its α. Tag: a `Programme`."""
+SHEET = sim.Signal("memories side by side", "event")
+"""Showings that overlap, each lasting cα. Key: the pattern. Value: its α. Tag: a `Round`."""
 TERMS = sim.Signal("kernel values", "level")
 """Key: the stored pattern. Value: K. Tag: a `Reading`."""
 FEEDBACK = sim.Signal("feedback", "event")
@@ -94,6 +97,15 @@ class Programme:
 
 @sim.plain
 @dataclass(slots=True, eq=False)
+class Round(Programme):
+    """The programme of a sheet of columns."""
+
+    period: int = 1
+    """The time in which every pattern is shown once."""
+
+
+@sim.plain
+@dataclass(slots=True, eq=False)
 class Reading:
     """The two inputs that kernel values were computed from."""
 
@@ -133,8 +145,24 @@ class Terms:
     onsets: sim.Ints
     lengths: sim.Ints
     patterns: sim.Ints
-    areas: sim.Floats
-    """What each added to the sum, in seconds: y·K times its length."""
+    values: sim.Floats
+    """y·K of each."""
+    leak: int
+    closes_at: int
+
+    def counted(self, time: int | sim.Ints) -> sim.Floats:
+        """The seconds for which each counts in the sum at this time, or at a column of times."""
+        ends = np.clip(time, self.onsets, self.onsets + self.lengths)
+        seconds: sim.Floats = (ends - self.onsets) / sim.SECOND
+        if not self.leak:
+            return seconds
+        tau, age = self.leak / sim.SECOND, np.maximum(time - ends, 0) / self.leak
+        return -tau * np.expm1(-seconds / tau) * np.exp(-age)  # type: ignore[no-any-return]
+
+    @property
+    def areas(self) -> sim.Floats:
+        """What each gives to the sum that is sent, in seconds."""
+        return self.values * self.counted(self.closes_at)
 
 
 @sim.plain

@@ -1,6 +1,8 @@
 """The role of a summing unit: temporal summation, wherever in the brain it is taken."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from math import expm1
 
 import numpy as np
 
@@ -10,6 +12,16 @@ from components.world.roles import Part
 from components.world.signals import Reading, Result, Terms
 
 Spans = list[tuple[sim.Train, int, int]]
+
+
+class LeakSettings(sim.Settings):
+    leak: sim.Duration = sim.shared(
+        0, 'The time constant with which a temporal sum leaks. "0ms" is the papers\' perfect sum.'
+    )
+
+    @property
+    def leakiness(self) -> str:
+        return f"leaks with a time constant of {sim.format_duration(self.leak)}" * bool(self.leak)
 
 
 @sim.plain
@@ -24,6 +36,19 @@ class Summation:
     reading: Reading | None = None
     samples: int = 0
     """How many showings of memories have gone into it, awake."""
+    leak: int = 0
+
+    @property
+    def gain(self) -> float:
+        """The share of a steady input that the leak leaves by the end of the window."""
+        lives = 2 * self.halfway / self.leak if self.leak else 0
+        return -expm1(-lives) / lives if lives else 1.0
+
+    def terms(self, opened_at: int, shown: sim.Train, lengths: sim.Ints) -> Terms:
+        """Showings of these lengths, timed from the start of the run, as terms of this sum."""
+        held, closes_at = lengths > 0, opened_at + 2 * self.halfway + 1
+        columns = shown.times[held], lengths[held], shown.keys[held], shown.values[held]
+        return Terms(opened_at, *columns, self.leak, closes_at)
 
 
 class SummingUnit(Part):
@@ -41,34 +66,40 @@ class SummingUnit(Part):
                 if train is not sim.SILENCE:
                     if heard <= summation.halfway:
                         summation.reading = train.tag
-                    summation.area += sign * train.integral(since, until)
+                    if not summation.leak:
+                        summation.area += sign * train.integral(since, until)
                     heard += until - since
                     if not train.tag.percept.dream:
                         summation.samples += _showings(train.times, since, until)
             if heard > summation.heard:
                 summation.heard = heard
-            if self.account.heard:
-                self._account_for(spans, sign, opened_at)
+            if summation.leak or self.account.heard:
+                for shown, lengths in _laid_out(spans, sign, self.now):
+                    self.add_terms(summation, summation.terms(opened_at, shown, lengths))
+
+    def add_terms(self, summation: Summation, terms: Terms) -> None:
+        """Add them with the leak, if there is one, and account for them."""
+        if summation.leak:
+            summation.area += float(terms.areas.sum()) * sim.SECOND
+        if self.account.heard:
+            self.account.put(tag=terms)
 
     def send_sum(self, summation: Summation) -> None:
         """Send it, if anything was heard."""
         if summation.reading:
             percept, shown = summation.reading.percept, summation.reading.programme
-            c = shown.c or summation.heard / sim.SECOND / shown.nu
+            c = (shown.c or summation.heard / sim.SECOND / shown.nu) * summation.gain
             result = Result(percept, shown.pairing, c, shown.margin, shown.round, summation.samples)
             self.out.put(percept.stimulus, summation.area / sim.SECOND, result)
 
-    def _account_for(self, spans: Spans, sign: int, opened_at: int) -> None:
-        end = self.now
-        for train, since, until in reversed(spans):
-            if train is not sim.SILENCE:
-                edges = np.append(train.times.clip(since, until), until) + (end - until)
-                lengths = np.diff(edges)
-                held = lengths > 0
-                areas = sign * train.values[held] * lengths[held] / sim.SECOND
-                terms = Terms(opened_at, edges[:-1][held], lengths[held], train.keys[held], areas)
-                self.account.put(tag=terms)
-            end -= until - since
+
+def _laid_out(spans: Spans, sign: int, end: int) -> Iterator[tuple[sim.Train, sim.Ints]]:
+    """What a level held up to `end`: each train, timed from the start of the run, and lengths."""
+    for train, since, until in reversed(spans):
+        if train is not sim.SILENCE:
+            edges = np.append(train.times.clip(since, until), until) + (end - until)
+            yield sim.Train(edges[:-1], train.keys, sign * train.values), np.diff(edges)
+        end -= until - since
 
 
 @sim.compiled

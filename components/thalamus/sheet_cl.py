@@ -1,0 +1,76 @@
+"""CL under a sheet of columns, whose showings overlap (2009, section IV A and prediction 2)."""
+
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+import sim
+from components.thalamus.cl import BurstLogic
+from components.world import signals
+from components.world.signals import Percept, Reading
+from components.world.summation import Summation
+
+
+class SheetCL(BurstLogic):
+    """Sums y_i·K(x_i, x) over all columns at once, for the whole rounds that fit its window.
+
+    A round shows each pattern for cα_i, so the sum is c·f(x) of (1) wherever it begins. In a dream
+    it feeds y_j·K back to each column as a slot begins, for one round: once to each pattern.
+    """
+
+    class Settings(BurstLogic.Settings):
+        slot: sim.PositiveDuration = Field(
+            10 * sim.MS, description="The longest that a showing is."
+        )
+
+    settings: Settings
+    memory = sim.Input(signals.SHEET, wakes="train")
+
+    def start(self) -> None:
+        super().start()
+        self.summed_to = -1
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.memory.lag = 2 * self.settings.slot  # Showings that began before a burst count too.
+
+    def react(self) -> None:
+        changed = self.stimulus.changed
+        if changed or self.now == self.closes_at:
+            if self.summation and self.percept:
+                self._sum(self.summation, self.percept)
+            if self.now == self.closes_at:
+                self.close()
+            if changed:
+                self.follow_stimulus()
+            self.summed_to = self.now
+            self.memory.keep(self.now - self.memory.lag if self.summation else None)
+        self.feedback.cancel()
+        if (percept := self.percept) and percept.dream:
+            onset = self.burst_ends - percept.lasts - self.now
+            for after, shown in self.memory.ahead():
+                until = onset + min(percept.lasts, shown.tag.period) - after
+                if shown.first < until:
+                    self.feedback.send(self.weigh(shown.between(0, until), percept), after)
+
+    def _sum(self, summation: Summation, percept: Percept) -> None:
+        """Add the part of each showing that has elapsed since it last did."""
+        window, since = self.settings.window, self.summed_to
+        opened_at = self.closes_at - window
+        for origin, shown in self.memory.entries(since - self.memory.lag, self.now):
+            tag, onsets = shown.tag, shown.times + origin
+            length = window - window % tag.period or window
+            until = max(since, min(self.now, opened_at + length))
+            ends = onsets + np.rint(tag.c * sim.SECOND * shown.values).astype(np.int64)
+            begun = (since <= onsets) & (onsets < until)
+            onsets, ends = onsets.clip(since, until), ends.clip(since, until)
+            if begun.any() or (ends > onsets).any():
+                exact = int(length >= tag.period and not summation.leak)
+                heard = replace(tag, c=tag.c * length / tag.period, round=exact)
+                summation.reading, summation.halfway = Reading(percept, heard), length // 2
+                summation.samples += int(np.count_nonzero(shown.values[begun]))
+                values = self.weigh(shown, percept).values
+                terms = sim.Train(onsets, shown.keys, values)
+                summation.area += 0.0 if summation.leak else float((values * (ends - onsets)).sum())
+                self.add_terms(summation, summation.terms(opened_at, terms, ends - onsets))
