@@ -7,12 +7,13 @@ import numpy as np
 from pydantic import Field
 
 import sim
+from components.svm.capacity import of_pairing
 from components.svm.patterns import Pairing
 from components.svm.weights import ACTIVATION, ALPHA, AVERAGE, CREDIT, DREAMT, Weights
 from components.thalamus.om import MARGIN_VISITS, Cortex
 from components.thalamus.seats import Seats, Timetable
 from components.world import signals
-from components.world.signals import Round, Stage
+from components.world.signals import Round, Stage, mode_of
 
 _HALVING, _DREAM = 1200, 100 * sim.MS
 """The dreams that a pattern has heard when the learning rate has halved, and their usual period."""
@@ -76,7 +77,7 @@ class Columns(Cortex):
     def react(self) -> None:
         ((pairing, weights),) = self.store.weights.items()
         due, patterns = self.now == self.next_at, self.store.patterns
-        if self.doing == "learn":
+        if self.doing == "learn" and (due or mode_of(self.mode).stage != "awake"):
             self._learn(pairing, weights)
         changed = self.orders.horizon >= self.now and self.obey()
         changed |= self.store.patterns is not patterns or self.arranged != self._asked
@@ -144,8 +145,8 @@ class Columns(Cortex):
                         self.met_own_dream += own * visited
         if self.credited > before:
             dreams = weights.steps * times.length / max(times.period, _DREAM)
-            rate = self.settings.rate / weights.m / self.kernel_scale / (1 + dreams / _HALVING)
-            self.learn(pairing, living, rate, patterns)
+            rate = of_pairing(self.settings.rate, pairing) / weights.m / self.kernel_scale
+            self.learn(pairing, living, rate / (1 + dreams / _HALVING), patterns)
             if not whole:
                 _rejoin(weights, living, times.places)
 
