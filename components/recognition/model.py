@@ -15,6 +15,8 @@ from components.recognition.sources import SECTIONS, gather
 COMPARED = {
     "Results": {
         "accuracy": ".1%",
+        "d_prime": ".3g",
+        "margin": ".3g",
         "agreement": ".1%",
         "latency": "time",
         "objective_gap": ".2%",

@@ -1,37 +1,55 @@
 """Laying out a chart's legends and lists of names so that no name is cut."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 _LETTER, _SYMBOL = 6.2, 30
 """In pixels: a little over the mean width of a letter, and a legend's symbol with its gaps."""
+_LEADING = 12
 _LEGENDS = ("color", "fill", "stroke", "shape", "strokeDash")
 
 
 def fit_names(spec: dict[str, Any], columns: Mapping[str, list[Any]], width: int) -> None:
-    """Give each legend as many columns as fit, and break a long name into lines."""
+    """Give each legend as many columns as fit, and break long names and titles into lines."""
     room = width - 70  # A legend begins where the y axis ends.
+    _break_title(spec, room)
     for channel, encoding in _encodings(spec):
         guide = "legend" if channel in _LEGENDS else "axis"
-        if encoding.get("type") != "nominal" or encoding.get(guide, {}) is None:
+        if channel not in (*_LEGENDS, "x", "y") or (own := encoding.get(guide, {})) is None:
             continue
+        for titled in encoding, own:
+            _break_title(titled, 240 if channel == "y" else room)
         domain = (encoding.get("scale") or {}).get("domain")
         values = domain if isinstance(domain, list) else columns.get(encoding.get("field", ""), ())
-        names = [str(value) for value in dict.fromkeys(values)]
-        if not names or channel not in (*_LEGENDS, "y") or "labelExpr" in encoding.get(guide, {}):
+        if encoding.get("type") != "nominal" or not values or "labelExpr" in own:
             continue
-        own = encoding[guide] = encoding.get(guide, {}) | {"labelLimit": 0}
-        letters = int((room - _SYMBOL if guide == "legend" else 0.45 * width) / _LETTER)
+        names = [str(value) for value in dict.fromkeys(values)]
+        own = encoding[guide] = own | {"labelLimit": 0}
+        longest = max(map(len, names))
         if guide == "legend":
+            letters = int((room - _SYMBOL) / _LETTER)
             own["columns"] = _columns([min(len(name), letters) for name in names], room)
             own["titleOrient"] = "top"
-        if max(map(len, names)) > letters:
-            own["labelExpr"] = lines = f"split({broken('datum.label', letters)}, '\\n')"
+        elif channel == "y":
+            letters = int(0.45 * width / _LETTER)
+            lines = max(len(re.findall(_line(letters), name)) for name in names)
+            if lines > 1:
+                spec["height"] = max(spec["height"], len(names) * (_LEADING * lines + 6))
+        else:  # Long names stand upright, in as many lines as there is room for side by side.
+            letters = max(24, int(1.5 * longest / max(1, width // 2 // len(names) // _LEADING)))
+            own |= {"labelAngle": -90} if longest > 24 else {}
+        if longest > letters:
+            own["labelExpr"] = parts = f"split({broken('datum.label', letters)}, '\\n')"
             if guide == "axis":
-                own |= {"labelLineHeight": 12, "labelOffset": {"expr": f"6 - 6 * length({lines})"}}
-                most = max(len(re.findall(_line(letters), name)) for name in names)
-                spec["height"] = max(spec["height"], len(names) * (12 * most + 6))
+                middle = {"expr": f"{_LEADING / 2} * (1 - length({parts}))"}
+                own |= {"labelLineHeight": _LEADING, "labelOffset": middle}
+
+
+def _break_title(titled: dict[str, Any], room: int) -> None:
+    if isinstance(title := titled.get("title"), str) and len(title) > (letters := room / _LETTER):
+        titled["title"] = textwrap.wrap(title, int(letters))
 
 
 def broken(text: str, letters: int) -> str:

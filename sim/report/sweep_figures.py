@@ -15,7 +15,9 @@ from sim.sweeps.metric import Metric
 from sim.sweeps.table import is_numeric, seconds
 
 MOST_SERIES = 10
-_MOST_INTERVALS, _MOST_NUMBERED_CELLS, _MOST_BARS, _MOST_SEED_MARKS = 40, 120, 12, 6_000
+_MOST_INTERVALS, _MOST_NUMBERED_CELLS, _MOST_SEED_MARKS = 40, 120, 6_000
+_MOST_PLACES, _MOST_BARS = 12, 40
+"""Beyond these, bars give way to bands."""
 SERIES = ""
 """Among a cell's keys: what tells several results of one run apart, such as a stimulus."""
 _MEANS, _SEEDS = "!isValid(datum.seed)", "isValid(datum.seed)"
@@ -117,7 +119,8 @@ def _lines(
         ),
     )
     places = sorted(set(x.places.values()))
-    few, (scale, ticks) = len(places) <= _MOST_BARS, _scale_and_ticks(places)
+    scale, ticks = _scale_and_ticks(places)
+    few = len(places) <= _MOST_PLACES and len(places) * len(series) <= _MOST_BARS
     apart = few and len(series) > 1 and any(s and s.sd for _, s in table.cells)
 
     def chart(base: Any) -> Any:
@@ -163,7 +166,7 @@ def _scale_and_ticks(places: list[float]) -> tuple[dict[str, Any], dict[str, Any
     """Few values are the ticks themselves. Those that crowd the low end get a logarithmic axis."""
     first, last, positive = places[0], places[-1], [place for place in places if place > 0]
     scale: dict[str, Any] = {"zero": False, "nice": False, "padding": 12, "domain": [first, last]}
-    ticks: dict[str, Any] = {"values": places} if len(places) <= _MOST_BARS else {"tickCount": 6}
+    ticks: dict[str, Any] = {"values": places} if len(places) <= _MOST_PLACES else {"tickCount": 6}
     crowded = len(positive) > 2 and positive[len(positive) // 2] < last / 3
     if first >= 0 and crowded and last >= 30 * positive[0]:
         scale |= {"type": "log"} if first else {"type": "symlog", "constant": positive[0]}
@@ -294,6 +297,9 @@ class _Table:
         rows = (row for cell in self.cells for row in self._rows(*cell, few))
         return Figure(title, f"{self.metric.meaning} {caption}".strip(), stack(rows), chart)
 
+    def _scaled(self, value: float) -> float:
+        return float(f"{value / self.size:.12g}") if self.unit else value
+
     def _bar(self, spread: Spread) -> tuple[float, float]:
         sd, (least, most) = spread.sd or 0, self.limits
         return max(spread.mean - sd, least), min(spread.mean + sd, most)
@@ -310,10 +316,10 @@ class _Table:
         own = {"mean": spread.mean}
         if spread.sd is not None:
             own |= zip(("sd", "bar_from", "bar_to"), (spread.sd, *self._bar(spread)), strict=True)
-        own = {name: value / self.size for name, value in own.items()}
+        own = {name: self._scaled(value) for name, value in own.items()}
         yield empty | own | {"seeds": spread.n, "text": self.metric.text(spread.mean, spread.sd)}
         for seed, value in spread.values.items() if with_seeds else ():
-            yield empty | {"seed": seed, "value": value / self.size}
+            yield empty | {"seed": seed, "value": self._scaled(value)}
 
 
 def _split(cells: Sequence[Cell], keys: list[str]) -> dict[str, list[Cell]]:

@@ -26,13 +26,12 @@ def draw(wiring: Wiring) -> str:
     links = [link for link in all_links if link.source in place and link.target in place]
     links = links[:MOST_LINKS]
     layout = Layout(nodes, links, place)
-    width, height = max(layout.right + 2 * MARGIN, 440), layout.bottom + 70
+    height = layout.bottom + 70
 
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
-    svg.attrib |= {"viewBox": f"0 0 {width:g} {height:g}", "width": f"{width:g}"}
     svg.attrib |= {"style": "max-width:100%;height:auto", "font-family": "sans-serif"}
     _add(svg, "title", f"The wiring {wiring.name}")
-    _add(svg, "rect", width=width, height=height, fill="white")
+    ground = _add(svg, "rect", height=height, fill="white")
     for (_, frame), tint in zip(layout.regions, cycle(TINTS)):
         _rectangle(svg, frame, rx=8, fill=tint)
     for link in sorted(links, key=lambda link: link.kind == "driving"):
@@ -40,8 +39,13 @@ def draw(wiring: Wiring) -> str:
     for (region, frame), tint in zip(layout.regions, cycle(TINTS)):
         where = {"x": frame.left + 8, "y": frame.bottom - 6}
         _lettering(svg, region, tint, font_size=11, font_style="italic", fill="#52606d", **where)
-    for link in links:
-        _label(svg, link, layout)
+    reach = [0, 440, layout.right + 2 * MARGIN, *(_label(svg, link, layout) for link in links)]
+    across = {"x": f"{min(reach):g}", "width": f"{max(reach) - min(reach):g}"}
+    ground.attrib |= across
+    svg.attrib |= {
+        "viewBox": f"{across['x']} 0 {across['width']} {height:g}",
+        "width": across["width"],
+    }
     for node in nodes:
         _box(svg, node, layout.frames[node.name])
     _legend(svg, height - 34)
@@ -68,8 +72,11 @@ def _wire(svg: Element, link: Link, layout: Layout) -> None:
     _add(group, "path", d=f"M{x:g} {end:g}l-3.5 {-8 * way}h7z", fill=style["stroke"])
 
 
-def _label(svg: Element, link: Link, layout: Layout) -> None:
-    """On the wire's own lane, just before its corner if there is room, and else just past it."""
+def _label(svg: Element, link: Link, layout: Layout) -> float:
+    """On the wire's own lane, just before its corner if there is room, and else just past it.
+
+    Returns how far out it reaches.
+    """
     (x, y), source = layout.corner(link), layout.frames[link.source]
     strong = link.kind == "driving"
     way = 1 if layout.forward(link) else -1
@@ -77,13 +84,22 @@ def _label(svg: Element, link: Link, layout: Layout) -> None:
     if link.source == link.target:
         x = source.left - 8
     look: dict[str, object] = {"font_size": 11, "font_weight": "bold"} if strong else {}
-    if room > (7 if strong else 5.6) * len(short(link.label)) + 5.4 * len(link.span) + 14:
+    length = (7 if strong else 5.6) * len(short(link.label)) + 5.4 * len(link.span) + 10
+    if room > length + 10:
         look |= {"x": x - 7 * way, "y": y - 3, "text_anchor": "end" if way > 0 else "start"}
     else:
         look |= {"x": x + 4 * way, "y": y - 3, "text_anchor": "start" if way > 0 else "end"}
     colour = STYLES.get(link.kind, STYLES["driving"])["stroke"]
     name = _lettering(svg, link.label, "white", **{"font_size": 10, "fill": colour} | look)
-    _add(name, "tspan", f" {link.span}", font_size=9, font_weight="normal", font_style="italic")
+    _add(
+        name,
+        "tspan",
+        f"\N{NO-BREAK SPACE}({link.span})",
+        font_size=9,
+        font_weight="normal",
+        font_style="italic",
+    )
+    return x if room > length + 10 else x + way * (length + 8)
 
 
 def _lettering(svg: Element, text: str, ground: str, **look: object) -> Element:

@@ -12,7 +12,7 @@ from sim.wiring.sketch import Link, Node
 
 MARGIN = 16
 _LANE, _GAP, _HEADING = 15, 22, 20
-_LONGEST_NAME = 28
+_LONGEST_NAME = 100
 
 Side = tuple[str, bool]
 """A box, and whether the wires in question run forward."""

@@ -130,6 +130,11 @@ class RegularLanguage(sim.Model):
             _describe(minimise(machine), summary)
         return summary
 
+    def curves(self, run: sim.Run) -> Mapping[str, sim.Curve]:
+        table = run.table("losses").to_pydict()
+        last = dict(zip(table["update"], table["loss"], strict=True))
+        return {"learning": sim.Curve("loss", "update", [*last], [*last.values()])} if last else {}
+
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import language_figures
 

@@ -85,6 +85,23 @@ def test_reaction_times_count_as_many_right_as_the_accuracy_does(done):
     assert share == pytest.approx(done.mean("later.accuracy", {"model.nu": 0.15}).mean)
 
 
+def test_each_named_stimulus_has_its_psychometric_curve_and_can_be_expected_of(study):
+    target = {"name": "target", "row": "each", "for": "20ms"}
+    mask = {"name": "mask", "row": "random", "at": "50ms", "for": "20ms"}
+    flash = {"do": "present", "name": "flash", "stimuli": [target, mask]}
+    keys = {"phase": [{"do": "imprint"}, flash], "model.order": "tour"}
+    keys["expect"] = [{"metric": "flash.stimuli.mask.undecided", "at_most": 0}]
+    vary = {"phase.flash.stimuli.mask.at": ["50ms", "500ms"]}
+    done = sim.sweep(study, wiring="thalamus", set=keys, vary=vary, jobs=1)
+    assert column(done, "expect.flash.stimuli.mask.undecided") == [False, True]
+    assert "stimuli.mask.accuracy" in done.report.overviews()[0].columns
+    for name in "target", "mask":
+        drawn = rows(done.figures["psychometric"], series=name, seed=None)
+        assert [row["mean"] for row in drawn] == column(done, f"stimuli.{name}.accuracy")
+    assert [row["x"] for row in drawn] == [50, 500]
+    assert drawn[0]["mean"] == 0 < drawn[1]["mean"]
+
+
 def test_nothing_is_cut_from_any_figure(done):
     for name, figure in done.figures.items():
         assert is_whole(figure.to_svg(368)), name

@@ -3,8 +3,10 @@ import statistics
 from itertools import product
 from xml.etree import ElementTree
 
+import altair as alt
 import pytest
 
+import sim
 from sim.report.reaction_times import reaction_times, tally
 from sim.report.sweep_figures import figures
 from sim.scenario.model import Trial
@@ -97,6 +99,18 @@ def test_no_name_is_cut_in_a_narrow_figure(more):
     svg = drawn({"case": names} | more)[0].to_svg(368)
     text = re.sub(r"\s", "", "".join(ElementTree.fromstring(svg).itertext()))
     assert all(name.replace(" ", "") in text for name in names)
+    assert is_whole(svg)
+
+
+def test_no_name_along_x_and_no_title_is_cut():
+    names, title = ["pyramidal cell of layer five, thick-tufted", "basket"], "a long title " * 9
+
+    def chart(base):
+        x = alt.X("name:N", title=title).axis(labelLimit=90)
+        return base.mark_point().encode(x=x, y=alt.Y("n:Q", title=title))
+
+    svg = sim.Figure("", "", {"name": names, "n": [1, 2]}, chart).to_svg(368)
+    assert "…" not in svg
     assert is_whole(svg)
 
 

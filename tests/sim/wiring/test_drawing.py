@@ -36,7 +36,7 @@ def test_a_tooltip_gives_the_ports_and_the_delay():
 
 def test_a_wire_is_labelled_with_its_delay():
     labels = ElementTree.fromstring(draw(sim.load_wiring("thalamus"))).findall(".//{*}text")
-    assert {"D4 8ms", "M4 2ms"} <= {"".join(label.itertext()) for label in labels}
+    assert {"D4\xa0(8ms)", "M4\xa0(2ms)"} <= {"".join(label.itertext()) for label in labels}
 
 
 def test_names_stay_text():
