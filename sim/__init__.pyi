@@ -19,6 +19,8 @@ from .engine.circuit import Circuit as Circuit
 from .engine.compiled import compiled as compiled
 from .engine.line import Line as Line
 from .engine.line import Outlet as Outlet
+from .engine.plain import Encoder as Encoder
+from .engine.plain import decode as decode
 from .engine.plain import frozen as frozen
 from .engine.plain import plain as plain
 from .engine.ports import ANY as ANY

@@ -1,26 +1,49 @@
 """A machine that is kept between simulations: its circuit, and what it has learnt."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 import sim
-from components.recognition import machine, tuning
-from components.recognition.judge import stores
+from components.recognition import judge, machine, tuning
 from components.recognition.task import Task
+from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing
+from components.svm.store import Store
 from components.world.script import Equalise, Rest, Rows, Script, Step
 from components.world.signals import Forget
 
+_SAMPLE = 1000
+"""The rows that are kept to tune the machine by, when more come."""
+_GOLDEN = (5**0.5 - 1) / 2
+"""Its multiples fall into step with no order of the classes."""
+_OF_DATA = "kernel_scale", "span"
+"""What boxes are told of the data, rather than learn."""
+_OF_KERNEL = "dreams", "margin"
+"""What they learn that another kernel makes void, besides the weights."""
 _DREAMS = {True: 10, False: 200}
 """The shortest night: dreams for each pattern of a pairing, with and without a bias."""
 _SETTLED = 0.025
 """The share of the weight that may still move in the second half of a night."""
 _MOST_DREAMS = 25_000
 """For each pairing. A night that has passed this is not doubled again."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the estimator's parameters ask for."""
+
+    wiring: Any
+    model: dict[str, Any]
+    seed: int
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        wiring = self.wiring.table() if isinstance(self.wiring, sim.Wiring) else self.wiring
+        return deepcopy(self.model) | {"wiring": str(wiring)}
 
 
 @dataclass(frozen=True)
@@ -35,37 +58,92 @@ class Brain:
     seed: int
     settled: bool = True
     """False if its last night was cut off while the weights still moved."""
+    asked: dict[str, Any] = field(default_factory=dict)
+    """The `[model]` table that it was tuned with, before the data had its say."""
+    tuned: int = 0
+    """The rows that it had met by then."""
+    sample: sim.Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    sampled: sim.Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The rows that `sample` holds."""
+    centre: sim.Floats | float = 0.0
+    """It is taken from each row. That changes no linear SVM with a bias, and speeds up sleep."""
 
     @classmethod
-    def born(cls, wiring: sim.Wiring, model: Mapping[str, Any], task: Task, seed: int) -> "Brain":
-        """An empty machine, with ν, γ and the senses fitted to a task."""
-        model = {key: value for key, value in model.items() if (key, value) != ("nu", None)}
-        biased = machine.is_biased(sim.circuit_of(wiring, model))
-        usual = {"replay": "queued", "surprise": "margin"}
-        if not biased:
-            usual |= {"order": "tour", "bursts": "confident"}
-        parameters = usual | dict(model)
-        parameters["gamma"] = tuning.choose_gamma(model["gamma"], task.x)
-        if "nu" in model:
-            tuning.check_nu(model["nu"], task, biased)
-        kernel = tuning.kernel_of(sim.circuit_of(wiring, parameters), parameters)
-        parameters = tuning.complete(parameters, task, kernel, biased)
-        circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), parameters, task)
-        kept = machine.learnt(machine.initial_states(task, circuit, parameters), circuit)
-        return cls(circuit, kept, len(task.classes), np.zeros(0, np.int64), seed)
+    def fitted_to(
+        cls, x: sim.Floats, labels: sim.Ints, classes: int, plan: Plan, bounded: bool
+    ) -> "Brain":
+        """An empty machine that suits these rows. If `bounded`, they must carry a given ν."""
+        task = Task.blank(x.shape[1], tuple(map(str, range(classes))))
+        task.train = task.add(x, range(len(x)), [""] * len(x), labels.tolist())
+        wiring = sim.load_wiring(plan.wiring)
+        biased = machine.is_biased(sim.circuit_of(wiring, plan.model))
+        usual = {"replay": "queued"} | ({} if biased else {"order": "tour", "bursts": "confident"})
+        model = usual | plan.model | {"gamma": tuning.choose_gamma(plan.model["gamma"], x)}
+        tuning.check_length(model.get("nu"), task, "model.nu")
+        if bounded and "nu" in model:
+            tuning.check_nu(plan.model["nu"], task, biased)
+        kernel = tuning.kernel_of(sim.circuit_of(wiring, model), model)
+        model = tuning.complete(model, task, kernel, biased)
+        circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), model, task)
+        rules = {getattr(box.settings, "bias", "none") for box in circuit.boxes.values()}
+        centre = x.mean(axis=0) if kernel.kernel == "linear" and rules != {"none"} else 0.0
+        task.x -= centre
+        kept = machine.learnt(machine.initial_states(task, circuit, model), circuit)
+        none = np.zeros(0, np.int64)
+        return cls(circuit, kept, classes, none, plan.seed, True, plan.asked, len(x), centre=centre)
+
+    def is_due(self, plan: Plan, coming: int) -> bool:
+        """Whether to tune it again: other parameters are asked for, or the rows have doubled."""
+        return plan.asked != self.asked or len(self.labels) + coming >= 2 * self.tuned
+
+    def retuned(self, x: sim.Floats, labels: sim.Ints, plan: Plan) -> "Brain":
+        """The same memories, in a machine that suits the rows met and those about to come."""
+        if plan.asked["wiring"] != self.asked.get("wiring", plan.asked["wiring"]):
+            raise ValueError("The wiring cannot change between calls of partial_fit. Call fit.")
+        rows, ids = self._sample_with(x)
+        labels = np.concatenate([self.labels, labels])
+        new = Brain.fitted_to(rows, labels[ids], self.classes, plan, bounded=False)
+        void = _OF_KERNEL if new.kernel != self.kernel or np.any(new.centre != self.centre) else ()
+        kept = deepcopy(self.kept)
+        for name, state in kept.items():
+            kept[name] = {key: value for key, value in state.items() if key not in void}
+            kept[name] |= {key: new.kept[name][key] for key in _OF_DATA if key in state}
+        changed = {"circuit": new.circuit, "asked": new.asked, "centre": new.centre}
+        brain = replace(self, kept=kept, tuned=len(labels), settled=False, **changed)  # type: ignore[arg-type]
+        for store in brain.stores if void else ():
+            moved = store.patterns.x + (self.centre - new.centre) if len(store) else x[:0]
+            store.patterns = replace(store.patterns, x=sim.frozen(moved))
+            for weights in store.weights.values():
+                weights.stale = True
+        return brain
 
     @property
     def pairings(self) -> list[Pairing]:
         return list(combinations(range(self.classes), 2))
 
     @property
+    def kernel(self) -> KernelSettings:
+        return tuning.kernel_of(self.circuit, {})
+
+    @property
+    def stores(self) -> list[Store]:
+        return list(judge.stores(self.kept, self.circuit).values())
+
+    @property
     def stored(self) -> sim.Ints:
         """The rows in its memories, counted over all that it has met."""
-        return np.unique(
-            np.concatenate(
-                [store.patterns.ids for store in stores(self.kept, self.circuit).values()]
-            )
-        )
+        return np.unique(np.concatenate([store.patterns.ids for store in self.stores]))
+
+    @property
+    def margins(self) -> dict[Pairing, float]:
+        """|f(x)| on the margin, for each pairing whose dreams have shown it."""
+        found = {}
+        for name, state in self.kept.items():
+            for pairing, dreams in state.get("dreams", {}).items():
+                found[pairing] = dreams.bias_and_margin(self.circuit.boxes[name].settings.bias)[1]
+            if "margin" in state:
+                found |= dict.fromkeys(state["store"].weights, state["margin"].item(0))
+        return {pairing: abs(margin) for pairing, margin in found.items() if margin}
 
     def imprint(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Store every row, and sleep."""
@@ -75,13 +153,17 @@ class Brain:
     def live(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Meet the rows in one day, and sleep on the surprises."""
         rows = Rows("live", len(self.labels) + np.arange(len(x)))
-        rested = self._learn(x, labels, [rows])._sleep(night)
-        return rested._unseeing(Forget(tuple(self.pairings)))
+        brain = self._learn(x, labels, [rows])
+        if night is None and self.settled and len(brain.stored) == len(self.stored):
+            return brain
+        return brain._sleep(night)._unseeing(Forget(tuple(self.pairings)))
 
     def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
         """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
         unknown = np.full(len(x), -1)
-        given = machine.resumed_states(x, unknown, self.classes, self.circuit, self.kept)
+        given = machine.resumed_states(
+            x - self.centre, unknown, self.classes, self.circuit, self.kept
+        )
         script = Script([Rows("test", np.arange(len(x))), Rest()], self.pairings)
         records = sim.simulate(self.circuit, given, [script], self.seed).records
         chosen = np.full(len(x), -1)
@@ -117,18 +199,26 @@ class Brain:
 
     def _unseeing(self, step: Step) -> "Brain":
         """After a step that shows it no rows."""
-        return self._learn(np.zeros((0, 0)), self.labels[:0], [step])
+        return self._learn(self.sample[:0], self.labels[:0], [step])
+
+    def _sample_with(self, x: sim.Floats) -> tuple[sim.Floats, sim.Ints]:
+        """The sample after these rows, and its ids. It thins out evenly over all that came."""
+        ids = np.concatenate([self.sampled, len(self.labels) + np.arange(len(x))])
+        rows = np.concatenate([self.sample, x]) if len(self.sample) else x
+        kept = np.sort(np.argsort(ids * _GOLDEN % 1)[:_SAMPLE])
+        return rows[kept], ids[kept]
 
     def _alpha(self) -> sim.Floats:
-        held = stores(self.kept, self.circuit).values()
-        return np.concatenate([each.alpha for store in held for each in store.weights.values()])
+        return np.concatenate([w.alpha for store in self.stores for w in store.weights.values()])
 
     def _learn(self, x: sim.Floats, labels: sim.Ints, steps: list[Step]) -> "Brain":
         """Earlier rows keep their ids, but only the memories know what they were."""
+        sample, sampled = self._sample_with(x)
         before, labels = len(self.labels), np.concatenate([self.labels, labels])
         stimuli = np.zeros((len(labels), x.shape[1]))  # Untouched zeros cost no time or memory.
-        stimuli[before:] = x
+        stimuli[before:] = x - self.centre
         script = Script([*steps, Rest()], self.pairings)
         given = machine.resumed_states(stimuli, labels, self.classes, self.circuit, self.kept)
         states = sim.simulate(self.circuit, given, [script], self.seed + before).states
-        return replace(self, kept=machine.learnt(states, self.circuit), labels=labels)
+        kept = machine.learnt(states, self.circuit)
+        return replace(self, kept=kept, labels=labels, sample=sample, sampled=sampled)

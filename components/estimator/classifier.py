@@ -1,7 +1,8 @@
 """`NeuralSVC`: a classifier for scikit-learn whose every answer is simulated."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,9 +16,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import sim
 from components.data.table import MAX_CLASSES, MAX_FEATURES
-from components.estimator.brain import Brain
+from components.estimator import storage
+from components.estimator.brain import Brain, Plan
+from components.estimator.cautions import cautions
 from components.recognition.build import MOST_PATTERNS
-from components.recognition.task import Task
 
 _OF_MODEL = "nu", "kernel", "gamma", "degree", "coef0"
 
@@ -28,7 +30,7 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Parameters
     ----------
     nu : float, optional
-        ν. By default 0.5, lowered where the classes are too uneven for it.
+        ν. By default it is chosen for each pairing of classes, from the training rows.
     kernel, gamma, degree, coef0
         As in `sklearn.svm.NuSVC`.
     wiring : str, path or dict
@@ -68,11 +70,12 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Imprint every row in an empty machine, and let it sleep."""
-        x, y = self._rows(X, y, first=True)
-        classes = np.unique(y)
-        labels = _places(classes, y)
-        brain = self._newborn(x, labels, classes)
-        return self._keep(brain.imprint(x, labels, self._night()), classes)
+        with self._unchanged_on_failure():
+            x, y = self._rows(X, y, first=True)
+            classes = _checked(np.unique(y))
+            labels = _places(classes, y)
+            brain = Brain.fitted_to(x, labels, len(classes), self._plan(), bounded=True)
+            return self._keep(brain.imprint(x, labels, self._night()), classes, tuned=True)
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Live one day: meet the rows, imprint the surprises, and sleep.
@@ -82,14 +85,19 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         first = not hasattr(self, "brain_")
         if first and classes is None:
             raise ValueError("The first call of partial_fit needs all the classes, in `classes`.")
-        x, y = self._rows(X, y, first)
-        known = unique_labels(classes) if first else self.classes_
-        if classes is not None and not np.array_equal(unique_labels(classes), known):
-            raise ValueError(f"classes={classes!r} differs from those before, {known!r}.")
-        labels = _places(known, y)
-        # A first batch says little of how even the classes will be, so it does not bound ν.
-        brain = self._newborn(x, np.zeros_like(labels), known) if first else self.brain_
-        return self._keep(brain.live(x, labels, self._night()), known)
+        with self._unchanged_on_failure():
+            x, y = self._rows(X, y, first)
+            known = _checked(unique_labels(classes)) if first else self.classes_
+            if classes is not None and not np.array_equal(unique_labels(classes), known):
+                raise ValueError(f"classes={classes!r} differs from those before, {known!r}.")
+            labels, plan = _places(known, y), self._plan()
+            tuned = first or self.brain_.is_due(plan, len(x))
+            if first:
+                # A first batch says little of how even the classes will be, so it does not bound ν.
+                brain = Brain.fitted_to(x, labels, len(known), plan, bounded=False)
+            else:
+                brain = self.brain_.retuned(x, labels, plan) if tuned else self.brain_
+            return self._keep(brain.live(x, labels, self._night()), known, tuned)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class that HOBS decides on for each row."""
@@ -97,11 +105,13 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.classes_.take(chosen)
 
     def decision_function(self, X: ArrayLike) -> sim.Floats:
-        """Of two classes, f(x) on the papers' scale, positive for `classes_[1]`.
+        """Of two classes, f(x), positive for `classes_[1]` and ±1 on the margin.
 
         Of more, each class's votes, with a fraction that ranks equals and puts the winner first.
         """
         chosen, scores = self._decide(X)
+        for pairing, margin in self.brain_.margins.items():
+            scores[pairing] /= margin
         if len(self.classes_) == 2:
             return -scores[0, 1]
         votes, leads = np.zeros((2, len(chosen), len(self.classes_)))
@@ -122,29 +132,46 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _night(self) -> int | None:
         return _Night.parse({"sleep": self.sleep}).sleep
 
-    def _newborn(self, x: sim.Floats, labels: sim.Ints, classes: NDArray[Any]) -> Brain:
-        if len(classes) < 2:
-            raise ValueError("There is only one class. It takes two to tell apart.")
-        _check_limit(len(classes), MAX_CLASSES, "classes")
-        task = Task.blank(x.shape[1], tuple(map(str, classes)))
-        task.train = task.add(x, range(len(x)), [""] * len(x), labels.tolist())
-        model = {key: getattr(self, key) for key in _OF_MODEL}
-        if twice := sorted(model.keys() & (self.model or {})):
-            raise ValueError(f"{twice[0]} is a parameter of its own. Take it out of `model`.")
-        model = {key: _plain(value) for key, value in {**model, **(self.model or {})}.items()}
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        return Brain.born(sim.load_wiring(self.wiring), model, task, int(seed))
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if "brain_" in state:
+            state["brain_"] = storage.pack(self.brain_)
+        return state
 
-    def _keep(self, brain: Brain, classes: NDArray[Any]) -> Self:
-        if not brain.settled:
-            problem = "The weights had not settled. Scale the data, raise nu, or set `sleep`."
-            warnings.warn(problem, ConvergenceWarning, stacklevel=3)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "brain_" in state:
+            self.brain_ = storage.unpack(state["brain_"], Plan(self.wiring, self._model(), 0).asked)
+
+    @contextmanager
+    def _unchanged_on_failure(self) -> Iterator[None]:
+        """scikit-learn notes the new number of features before anything has been learnt."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _model(self) -> dict[str, Any]:
+        model = {key: getattr(self, key) for key in _OF_MODEL} | dict(self.model or {})
+        return {k: _plain(value) for k, value in model.items() if k != "nu" or value is not None}
+
+    def _plan(self) -> Plan:
+        if twice := sorted({*_OF_MODEL} & {*(self.model or {})}):
+            raise ValueError(f"{twice[0]} is a parameter of its own. Take it out of `model`.")
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        return Plan(self.wiring, self._model(), int(seed))
+
+    def _keep(self, brain: Brain, classes: NDArray[Any], tuned: bool) -> Self:
+        for caution in cautions(brain, tuned):
+            warnings.warn(caution, ConvergenceWarning, stacklevel=3)
         self.brain_, self.classes_, self.stored_ = brain, classes, brain.stored
         return self
 
     def _decide(self, X: ArrayLike) -> tuple[sim.Ints, dict[tuple[int, int], sim.Floats]]:
         check_is_fitted(self, "brain_")
-        x = validate_data(self, X, dtype=np.float64, order="C", reset=False, copy=True)
+        x = validate_data(self, X, dtype=np.float64, order="C", reset=False)
         chosen, scores = self.brain_.decide(x)
         if (chosen < 0).any():
             raise ValueError(
@@ -163,6 +190,13 @@ def _check_limit(count: int, limit: int, what: str) -> None:
         raise ValueError(f"There are {count:,} {what}, and the limit is {limit:,}. Use fewer.")
 
 
+def _checked(classes: NDArray[Any]) -> NDArray[Any]:
+    if len(classes) < 2:
+        raise ValueError("There is only one class. It takes two to tell apart.")
+    _check_limit(len(classes), MAX_CLASSES, "classes")
+    return classes
+
+
 def _places(classes: NDArray[Any], y: NDArray[Any]) -> sim.Ints:
     if len(unknown := np.setdiff1d(y, classes)):
         raise ValueError(f"The labels {unknown!r} are not among the classes, {classes!r}.")
@@ -171,4 +205,4 @@ def _places(classes: NDArray[Any], y: NDArray[Any]) -> sim.Ints:
 
 def _plain(value: object) -> object:
     """A grid of parameters is often a NumPy array."""
-    return value.item() if isinstance(value, np.generic) else value
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value

@@ -11,7 +11,7 @@ from components.recognition import judge
 from components.recognition.metrics import Assessment
 from components.recognition.tuning import kernels_of
 from components.svm.capacity import default_nu, largest_nu, nu_floor, spaced
-from components.svm.exact import MOST_UNBIASED, Problem, Solution
+from components.svm.exact import MOST_UNBIASED, THIN, Problem
 from components.svm.patterns import Pairing
 from components.world.memory import Memory
 from components.world.roles import Part, boxes_of
@@ -24,8 +24,6 @@ CONVERGED = {True: 0.015, False: 0.03}
 AGREED = 0.97
 _FALLING = 0.8
 """A gap is falling if it is under this share of what it was a doubling or two of sleep ago."""
-_THIN = 0.3
-"""A margin has collapsed when the optimum is under this share of what chance gives."""
 _MOST_TESTS = 3
 
 
@@ -173,16 +171,8 @@ def _collapsed(found: Assessment, problem: Problem) -> bool:
         return False
     if problem.nu * problem.m / len(problem.y) > nu_floor(problem.kernel, problem.x, problem.y):
         return False
-    return _width(found.judge.solve(problem)) < _THIN
-
-
-def _width(solution: Solution | None) -> float:
-    if solution is None:
-        return 0.0
-    problem = solution.problem
-    gram = problem.kernel.gram(*[spaced(problem.x, 400)] * 2)
-    variance = gram.diagonal().mean() - gram.mean()
-    return float(solution.objective / (problem.nu / problem.m * variance)) if variance > 0 else 0.0
+    solution = found.judge.solve(problem)
+    return solution is None or problem.width(solution.objective) < THIN
 
 
 def _larger_nu(found: Assessment, problem: Problem) -> str:

@@ -16,6 +16,8 @@ from components.svm.kernels import KernelSettings
 
 MOST_UNBIASED = 8_000
 """Patterns. The zero-bias problem is solved on its whole kernel matrix."""
+THIN = 0.3
+"""The `width` under which a margin has collapsed."""
 _MOST_CENTRED = 4_000
 """Patterns. Of more, LIBSVM works out the kernel itself."""
 _MOST_REFINED = 1_500
@@ -51,6 +53,12 @@ class Problem:
     def objective(self, alpha: sim.Floats) -> float:
         support = alpha > 0
         return float((alpha * self.y)[support] @ self.h(alpha, self.x[support]))
+
+    def width(self, objective: float) -> float:
+        """An objective, over that of ν·m random patterns with random labels."""
+        gram = self.kernel.gram(*[spaced(self.x, 400)] * 2)
+        variance = gram.diagonal().mean() - gram.mean()
+        return float(objective / (self.nu / self.m * variance)) if variance > 0 else 0.0
 
     def solve(self) -> "Solution | None":
         """None if no optimum can be confirmed, as when the margin is zero."""

@@ -1,16 +1,19 @@
+import io
 import pickle
 import subprocess
 import sys
 import tempfile
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_diabetes, load_iris, load_wine
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import NuSVC
+from sklearn.svm import SVC, NuSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from components import NeuralSVC
@@ -28,12 +31,12 @@ def test_importing_the_package_does_not_import_scikit_learn():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_f_is_nusvcs_on_the_papers_scale():
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_f_is_nusvcs_with_the_margin_at_one(kernel):
     (x, y), (new, _) = gaussians(60), gaussians(40, seed=1)
-    solver = NuSVC().fit(x, y)
-    expected = solver.decision_function(new) * 0.5 / np.abs(solver.dual_coef_).sum()
-    found = NeuralSVC(sleep="3min").fit(x, y).decision_function(new)
-    np.testing.assert_allclose(found, expected, atol=0.05 * np.abs(expected).max())
+    expected = NuSVC(nu=0.6, kernel=kernel).fit(x + 50, y).decision_function(new + 50)
+    found = NeuralSVC(nu=0.6, kernel=kernel, sleep="5min").fit(x + 50, y)
+    assert found.decision_function(new + 50) == pytest.approx(expected, abs=0.1, rel=0.15)
 
 
 def test_it_answers_as_a_scenario_does():
@@ -48,10 +51,10 @@ def test_any_wiring_learns_and_pickles_without_files_or_the_exact_solver(wiring,
     monkeypatch.delattr(tempfile, "mkdtemp")
     x, y = (part[::5] for part in load_iris(return_X_y=True))
     fitted = NeuralSVC(wiring=wiring).fit(x, y)
-    stored = pickle.dumps(fitted)
+    loaded = PlainOnly(io.BytesIO(pickle.dumps(fitted))).load()
     predicted = fitted.predict(x)
     assert np.mean(predicted == y) >= 0.9
-    assert np.array_equal(pickle.loads(stored).decision_function(x).argmax(axis=1), predicted)
+    assert np.array_equal(loaded.decision_function(x).argmax(axis=1), predicted)
 
 
 def test_it_works_in_a_pipeline_and_a_grid_search():
@@ -119,5 +122,87 @@ def test_the_default_night_lasts_until_a_slow_problem_is_learnt():
 
 def test_a_night_that_is_cut_off_says_so(monkeypatch):
     monkeypatch.setattr("components.estimator.brain._MOST_DREAMS", 1)
+    monkeypatch.setattr("components.estimator.brain._SETTLED", 1e-6)
     with pytest.warns(ConvergenceWarning, match="not settled"):
         NeuralSVC(kernel="linear").fit(*load_iris(return_X_y=True))
+
+
+def overlapping(over=140, rows=slice(0, None, 2)):
+    x, y = load_diabetes(return_X_y=True)
+    return StandardScaler().fit_transform(x[:, [2, 8]])[rows], y[rows] > over
+
+
+@pytest.mark.parametrize("over", [140, 250])
+def test_classes_that_overlap_are_learnt_by_default(over):
+    train, test = overlapping(over), overlapping(over, slice(1, None, 2))
+    assert NeuralSVC().fit(*train).score(*test) >= SVC().fit(*train).score(*test) - 0.03
+
+
+@pytest.mark.parametrize(
+    ("parameters", "data", "words"),
+    [
+        ({"nu": 0.3, "sleep": "5min"}, overlapping(), "nu = 0.3 is too small"),
+        ({"kernel": "sigmoid", "sleep": "1s"}, load_iris(return_X_y=True), "positive definite"),
+        ({"kernel": "linear", "sleep": "1s"}, load_wine(return_X_y=True), "Scale the data"),
+    ],
+)
+def test_a_problem_that_sleep_cannot_solve_is_named(parameters, data, words):
+    with pytest.warns(ConvergenceWarning, match=words):
+        NeuralSVC(**parameters).fit(*data)
+
+
+def test_a_small_nu_that_leaves_a_margin_gets_no_warning():
+    with warnings.catch_warnings(action="error"):
+        NeuralSVC(nu=0.1).fit(*gaussians(60, apart=1))
+
+
+def test_one_row_a_call_ends_near_nusvc():
+    (x, y), (new, truth) = gaussians(40, apart=1), gaussians(100, seed=1, apart=1)
+    x[0] = 1e-3 * x[0]  # It alone would suggest a γ a million times too large.
+    living = NeuralSVC()
+    for row in range(len(x)):
+        living.partial_fit(x[[row]], y[[row]], classes=[-1, 1])
+    assert living.score(new, truth) >= NuSVC().fit(x, y).score(new, truth) - 0.03
+
+
+def test_set_params_takes_effect_in_the_next_partial_fit():
+    x, y = gaussians(40)
+    living = NeuralSVC(kernel="linear", sleep="0s").fit(x[1:] + 3, y[1:])
+    living.set_params(kernel="rbf", gamma=0.1, nu=0.7, sleep="3min").partial_fit(x[:1] + 3, y[:1])
+    expected = NuSVC(gamma=0.1, nu=0.7).fit(x, y).decision_function(x)
+    assert living.decision_function(x + 3) == pytest.approx(expected, abs=0.15)
+    with pytest.raises(ValueError, match="wiring cannot change"):
+        living.set_params(wiring="thalamus").partial_fit(x, y)
+
+
+def test_a_failed_refit_leaves_the_estimator_as_it_was():
+    x, y = gaussians(20)
+    fitted = NeuralSVC().fit(x, y)
+    before = fitted.decision_function(x)
+    with pytest.raises(ValueError, match="one class"):
+        fitted.fit(x[:, :2], np.ones(20))
+    assert np.array_equal(fitted.decision_function(x), before)
+    with pytest.raises(ValueError, match="features"):
+        fitted.predict(x[:, :2])
+
+
+class PlainOnly(pickle.Unpickler):
+    def find_class(self, module, name):
+        assert name == "NeuralSVC" or module.partition(".")[0] == "numpy"
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize(("name", "score"), [("iris", 0.94), ("iris-thalamus", 128 / 150)])
+def test_a_released_pickle_goes_on_and_is_stored_again_as_plain_data(name, score):
+    x, y = load_iris(return_X_y=True)
+    old = pickle.loads((Path(__file__).parents[2] / f"released/0.1.0/{name}.pickle").read_bytes())
+    new = PlainOnly(io.BytesIO(pickle.dumps(old))).load()
+    assert new.score(x, y) == pytest.approx(score)
+    assert new.set_params(gamma=0.3).partial_fit(x[1::30], y[1::30]).score(x, y) > 0.85
+
+
+def test_a_pickle_of_a_later_format_is_refused():
+    state = NeuralSVC(sleep="0s").fit(*gaussians(4)).__getstate__()
+    state["brain_"]["format"] += 1
+    with pytest.raises(ValueError, match="Upgrade"):
+        NeuralSVC().__setstate__(state)

@@ -152,7 +152,7 @@ def test_an_hour_of_queued_dreams_agrees_with_libsvms_own_output(shared):
 def test_the_clock_waits_out_jitter_on_the_senses(wire):
     table = scenario([IMPRINT, TEST])
     steady, jittered = run(table), run(table, **{f"wires.{wire}.jitter": "3ms"})
-    assert jittered.summary["warnings"] == []
+    assert jittered.summary["warnings"] == steady.summary["warnings"]
     assert rows_of(jittered, "predictions").score.equals(rows_of(steady, "predictions").score)
 
 
