@@ -5,12 +5,16 @@ from contextlib import contextmanager
 
 import pytest
 
+import sim
+from tests.sweeps import write_study
+
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 FLAGS += ["--disable-background-networking", "--disable-component-update"]
 DRAWN = "() => !document.querySelector('figure:not([data-drawn]) .chart')"
 VIEW = "document.querySelector('#timeline').embedded.view"
 TEXTS = """(name) => {
-    const walk = (item) => [item.text ?? [], (item.items ?? []).map(walk)];
+    const whole = (text) => (Array.isArray(text) ? text.join(" ") : text);
+    const walk = (item) => [whole(item.text) ?? [], (item.items ?? []).map(walk)];
     const view = document.getElementById(name).embedded.view;
     return walk(view.scenegraph().root).flat(Infinity);
 }"""
@@ -89,3 +93,12 @@ def test_labels_and_names_stay_text(browser, awkward, awkward_labels):
         assert "<b>bold</b> {{ 1 + 1 }}" in page.locator("header").inner_text()
         assert page.locator("img, b").count() == 0
         assert page.evaluate("window.hit") is None
+
+
+def test_every_kind_of_figure_of_a_sweep_is_drawn(browser, tmp_path):
+    vary = {"model.nu": [0.15, 0.35], "model.gamma": [0.5, 1]}
+    done = sim.sweep(write_study(tmp_path), vary=vary, seeds=2, out=tmp_path / "out", jobs=1)
+    with opened(browser, done.path / "report.html") as page:
+        assert page.locator("figure").count() == len(done.figures)
+        assert {"0.15", "0.35"} <= set(page.evaluate(TEXTS, "accuracy-2"))
+        assert "reaction time (ms)" in page.evaluate(TEXTS, "reaction-times")
