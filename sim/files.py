@@ -6,7 +6,7 @@ import io
 import json
 import re
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,18 @@ def write_json(path: Path, content: Any) -> None:
     """A file's name may have bytes that are no text. They are written as JSON's escapes."""
     text = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
     write_atomically(path, text.encode(errors="backslashreplace"))
+
+
+def remove(folder: Path, files: Iterable[Path]) -> None:
+    """Delete those of these files that lie in a folder, and the subfolders that this empties."""
+    root = folder.resolve()
+    for path in files:
+        if (parent := path.parent.resolve()).is_relative_to(root):
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                while parent != root:
+                    parent.rmdir()
+                    parent = parent.parent
 
 
 def read_manifest(path: Path, newest: int) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def answers(phase: sim.PhaseOutcome, pairings: Sequence[Pairing]) -> list[Answer
         decisions[row["trial"]] += [(row["predicted"], row["score"], *timing, row["looks"], scores)]
     names = [stimulus.name for stimulus in getattr(phase.settings, "stimuli", ())] or [""]
     found = []
-    for count, row in enumerate(phase.records["trials"]):
+    for count, row in enumerate(r for r in phase.records["trials"] if r["purpose"] != "aside"):
         trial, place = divmod(count, len(names))
         shown = row["stimulus"], row["purpose"], row["day"], trial, names[place]
         found += [Answer(*shown, *decision) for decision in decisions.get(row["trial"], [()])]

@@ -6,10 +6,12 @@ from typing import Any
 
 import sim
 from components.recognition import machine, tuning
+from components.recognition.interventions import Present
 from components.recognition.judge import holdings, stores
 from components.recognition.sources import Sources
 from components.recognition.task import Task
 from components.svm.capacity import of_pairing
+from components.world.memory import Memory
 from components.world.roles import BiasUnit, Part, boxes_of
 
 MOST_PATTERNS = 100_000
@@ -33,11 +35,6 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         raise sim.InputError(f"{problem} Train on a sample, with data.rows.", "data.train")
     biased = machine.is_biased(request.circuit)
     parameters = _parameters(request, sources, biased)
-    for key, value in request.changes.items():
-        if key.endswith(".model.rate"):
-            tuning.check_length(value, task, key)
-        elif key.endswith(".model.nu") and _is_nu(value):
-            tuning.check_nu(value, task, biased, key)
     scripts = [
         phase.script(key, task, sim.stream(request.seed, f"phase.{name}"))
         for name, (key, phase) in request.phases.items()
@@ -49,9 +46,23 @@ def build(request: sim.Request, sources: Sources) -> sim.Build:
         request.sections["memory"].implant(sources.typed, task, nu, circuit, given)
     elif sources.parent:
         given = sources.parent.inherit_states(circuit, parameters, given)
+    for key, action in request.interventions:
+        if isinstance(action, Present):
+            action.showing(key, task)  # For judging. The boxes learn of it when it is shown.
     task.notes += _without_effect(request, circuit)
     context = Context(task, parameters, biased, holdings(stores(given, circuit)))
     return sim.Build(scripts, context, given, parameters, task.sections, task.files, task.notes)
+
+
+def check(context: Context, circuit: sim.Circuit) -> None:
+    """Refuse a ν or a rate, set in the course of a run, that does not suit the classes."""
+    memories = [circuit.boxes[name].settings for name in boxes_of(circuit, Memory)]
+    for settings in memories:
+        tuning.check_length(settings.rate, context.task, "model.rate")
+        tuning.check_length(settings.nu, context.task, "model.nu")
+    nu = memories[0].nu
+    if nu != context.parameters["nu"] and all(settings.nu == nu for settings in memories):
+        tuning.check_nu(nu, context.task, context.biased)
 
 
 def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[str, Any]:
@@ -65,12 +76,6 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
         tuning.check_nu(asked["nu"], task, biased)
     kernel = tuning.kernel_of(request.resolve(parameters), parameters)
     return tuning.complete(parameters, task, kernel, biased)
-
-
-def _is_nu(value: Any) -> bool:
-    """Anything else is left for the boxes' settings to refuse."""
-    values = value if isinstance(value, list) else [value]
-    return all(isinstance(each, int | float) and each <= 1 for each in values)
 
 
 def _without_effect(request: sim.Request, circuit: sim.Circuit) -> Iterator[str]:

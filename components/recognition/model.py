@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sim
-from components.recognition.build import build
+from components.recognition.build import build, check
+from components.recognition.interventions import INTERVENTIONS
 from components.recognition.metrics import METRICS
 from components.recognition.phases import PHASES
 from components.recognition.sources import SECTIONS, gather
@@ -39,6 +40,8 @@ class Recognition(sim.Model):
     name = "svm"
     sections = SECTIONS
     phases = PHASES
+    interventions = INTERVENTIONS
+    alternatives = ("for", "cycles"), ("x", "row")
     metrics = METRICS
     compared = COMPARED
     formats = FORMATS
@@ -55,6 +58,14 @@ class Recognition(sim.Model):
         tested = any(phase.do == "test" or (phase.do == "live" and phase.quiz) for phase in phases)
         tested |= any(isinstance(s.row, str) for p in phases for s in getattr(p, "stimuli", ()))
         return build(request, gather(request.sections, request.folder, request.seed, tested))
+
+    def check(self, context: Any, circuit: sim.Circuit) -> None:
+        check(context, circuit)
+
+    def intervene(
+        self, context: Any, action: Any, circuit: sim.Circuit, states: dict[str, Any], now: int
+    ) -> sim.Effect:
+        return action.effect(context.task, circuit, states, now)  # type: ignore[no-any-return]
 
     def migrate(self, stored: sim.Stored) -> None:
         from components.recognition.migration import migrate

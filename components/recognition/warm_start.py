@@ -48,12 +48,13 @@ class WarmStart:
 
     @property
     def model(self) -> dict[str, Any]:
-        """Its `[model]` table, as its last `set` phase left it."""
-        model = dict(self.scenario["model"])
-        for phase in self.scenario["phase"]:
-            for key, value in phase.get("values", {}).items():
-                if key.startswith("boxes.") and (name := key.rpartition(".")[2]) in model:
-                    model[name] = value
+        """Its `[model]` table, as its phases and interventions left it."""
+        model, first = dict(self.scenario["model"]), self.scenario["wiring"]["boxes"]
+        for box, last in self.run.last_settings().items():
+            followed = model.keys() & last.keys() - first[box].keys()
+            model |= {
+                key: last[key] for key in followed if last[key] != self.scenario["model"][key]
+            }
         return model
 
     def inherit_states(

@@ -224,9 +224,10 @@ class HOBS(sim.Director, Part):
         numbered = list(enumerate(showings, self.shown))
         self.shown += len(showings)
         trials = [Trial(number, each.stimulus, purpose, intensity) for number, each in numbered]
+        recorded = "aside" if isinstance(step, Scene) and step.aside else purpose
         for trial in trials:
             self.trials[trial.number] = trial
-            about = {"stimulus": trial.stimulus, "purpose": purpose, "day": self.day}
+            about = {"stimulus": trial.stimulus, "purpose": recorded, "day": self.day}
             self.record("trials", trial=trial.number, **about)
         self.show([replace(each, trial=number) for number, each in numbered])
         return self.watch(step, trials)

@@ -29,6 +29,8 @@ class Scene:
     trials: int
     drawn: sim.Ints | None = None
     """A row for each trial, with a stimulus for each showing that has none of its own."""
+    aside: bool = False
+    """Whether it interrupts a phase, in whose results it has no part."""
 
     def of_trial(self, trial: int) -> list[Showing]:
         drawn = iter([] if self.drawn is None else self.drawn[trial].tolist())

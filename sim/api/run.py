@@ -108,9 +108,13 @@ class Run:
         folder = folder_at(out, overwrite, lambda path: self.folder.branch(path, time, overwrite))
         if since:
             copy_past(self.folder, folder, since[1])
-        branch = Experiment(concluding(None, out, report), plan, folder, progress, since)
+        branch = Experiment(concluding(out, report), plan, folder, progress, since)
         branch.skip(time)
         return branch
+
+    def last_settings(self) -> dict[str, dict[str, Any]]:
+        """The table of each box as the run ended. Reading it needs no plugin."""
+        return dict(self._final().part("setup")["wiring"]["boxes"])
 
     def essentials(self) -> dict[str, Path]:
         """The files, by relative name, without which another run cannot start from this one."""
@@ -225,12 +229,12 @@ class Run:
         return page.render("notebook.html", **text, page=page.page(**text, figures=self.figures))
 
 
-def concluding(plan: Plan | None, out: object, report: bool | None) -> Callable[[RunFolder], Run]:
+def concluding(out: object, report: bool | None) -> Callable[[RunFolder, Plan], Run]:
     """What makes a run of a finished folder. By default one that the user named gets a report."""
     if report := out is not None if report is None else report:
         library.fetch()
 
-    def conclude(folder: RunFolder) -> Run:
+    def conclude(folder: RunFolder, plan: Plan) -> Run:
         run = Run(folder, plan)
         if report:
             run.try_report()

@@ -65,7 +65,7 @@ class Scenario:
         """A simulator that is paused before the first instant. The arguments are those of `run`."""
         plan = self.plan()
         folder = folder_at(out, overwrite, lambda path: RunFolder.create(path, plan, overwrite))
-        return Experiment(concluding(plan, out, report), plan, folder, progress)
+        return Experiment(concluding(out, report), plan, folder, progress)
 
 
 def load(

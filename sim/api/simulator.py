@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from sim.running.folder import RunFolder
 from sim.running.recording import Recording
+from sim.scenario.plan import Plan
 
 Result = TypeVar("Result")
 _PAUSED: "weakref.WeakValueDictionary[Path, Recording]" = weakref.WeakValueDictionary()
@@ -17,7 +18,7 @@ _PAUSED: "weakref.WeakValueDictionary[Path, Recording]" = weakref.WeakValueDicti
 class Experiment(Recording, Generic[Result]):
     """A simulator that its user moves on, and intervenes in, until it is finished."""
 
-    def __init__(self, conclude: Callable[[RunFolder], Result], *recording: Any) -> None:
+    def __init__(self, conclude: Callable[[RunFolder, Plan], Result], *recording: Any) -> None:
         super().__init__(*recording)
         self._conclude = conclude
         _PAUSED[self.folder.path.resolve()] = self
@@ -26,7 +27,7 @@ class Experiment(Recording, Generic[Result]):
         """Go on to the end, write the results, and give the run."""
         _PAUSED.pop(self.folder.path.resolve(), None)
         self.complete()
-        return self._conclude(self.folder)
+        return self._conclude(self.folder, self.plan)
 
 
 def folder_at(

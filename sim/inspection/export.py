@@ -53,9 +53,10 @@ def to_nwb(window: Window, path: Path) -> int:
                 heard[source.removeprefix("wire ")].append(entries[:, rows])
     spikes = {(circuit.wires[n].source, n): np.hstack(heard[n]) for n in wires if n in heard}
     if not spikes:
-        boxes = (circuit.boxes[circuit.wires[name].source] for name in wires)
-        settings = {key for box in boxes for key in box.settings.shared_names()}
-        remedy = "Run it with --set model.spikes=true, or choose" if "spikes" in settings else "Try"
+        # A setting that is named after an output switches it on.
+        ends = ((circuit.wires[name].source, circuit.wires[name].output) for name in wires)
+        keys = [port for box, port in ends if port in circuit.boxes[box].settings.shared_names()]
+        remedy = f"Run it with --set model.{keys[0]}=true, or choose" if keys else "Try"
         raise InputError(f"there are no spikes in the window. {remedy} another window.")
     manifest, folder = history.folder.manifest(), history.folder.path
     about = f"neurosvm: {manifest['scenario']} on {manifest['wiring']}"

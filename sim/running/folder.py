@@ -15,7 +15,7 @@ import tomli_w
 
 from sim.engine.time import format_duration
 from sim.errors import InputError, suggest
-from sim.files import acquire, write_atomically, write_json
+from sim.files import acquire, remove, write_atomically, write_json
 from sim.running.checkpoint import Checkpoint
 from sim.running.manifest import FORMAT, describe, digest, read_manifest
 from sim.scenario.catalogue import Catalogue
@@ -230,9 +230,7 @@ class RunFolder:
             names += self.manifest()["data_hashes"]
         with suppress(InputError):
             names += [f"{table}.csv" for table in self.summary()["tables"]]
-        for path in (self.path / name for name in names if name not in keep):
-            if path.resolve().is_relative_to(self.path.resolve()):
-                path.unlink(missing_ok=True)
+        remove(self.path, (self.path / name for name in names if name not in keep))
         self.drop_after(-1)
 
 

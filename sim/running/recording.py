@@ -116,6 +116,8 @@ class Recording(Simulator):
         self.skip(FOREVER)
         try:
             missed = self._interventions[self._position.interventions :]
+            if self._interventions != self.plan.interventions:
+                self.plan = self.folder.plan()
             write_results(self.plan, self.folder, self._position, missed)
         except BaseException as error:
             self._fail(error)

@@ -146,15 +146,7 @@ def under(key: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(error.problem, ".".join(filter(None, [key, error.key]))) from None
-
-
-def model_changes(phases: Unrolled) -> Iterator[tuple[str, Any]]:
-    """The keys of `[model]` that `set` phases change, as errors spell them, and their values."""
-    for at, phase in phases.values():
-        for key, value in _flatten(phase.values) if isinstance(phase, Set) else ():
-            if key.startswith("model."):
-                yield f"{at}.values.{key}", value
+        raise InputError(error.problem, f"{key}.{error.key.lstrip('.')}".strip(".")) from None
 
 
 def _set(

@@ -37,10 +37,10 @@ class Request:
     """The model's sections that the scenario has, validated."""
     parameters: Mapping[str, Any]
     """The `[model]` table, as written."""
-    changes: Mapping[str, Any]
-    """What `set` phases later make of it, by keys such as "phase.3.values.model.nu"."""
     phases: Mapping[str, tuple[str, Any]]
     """The model's phases in order, by their names in the run: each one's key and settings."""
+    interventions: Sequence[tuple[str, Action]]
+    """Each one's key and settings, in order of time. The first states must not depend on them."""
     wiring: Wiring
     circuit: Circuit
     """The wiring as it resolves before the model has had its say."""
@@ -187,6 +187,8 @@ class Model:
     """The phases by their `do`."""
     interventions: ClassVar[Mapping[str, type[Action]]] = {}
     """What `intervene` can do, by `do`, beside the simulator's `set`, `lesion` and `restore`."""
+    alternatives: ClassVar[Sequence[tuple[str, ...]]] = ()
+    """Keys of a phase or its items that say one thing: `--set` of one drops the others."""
     metrics: ClassVar[Mapping[str, str]]
     """The numbers that `[[expect]]` can test, each with its meaning."""
     compared: ClassVar[Mapping[str, Mapping[str, str]]] = {}

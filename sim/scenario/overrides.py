@@ -2,14 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from sim.errors import InputError, suggest
 from sim.wiring.document import DEEPEST, copied
 
-_RIVALS = {"for": "cycles", "cycles": "for", "x": "row", "row": "x"}
-"""Two ways to say one thing: setting either in an item of a list drops the other."""
 _QUOTED = re.compile("[\"'“”„‘’]([^\"'“”„‘’]*)[\"'“”‘’]")
 _STEP = re.compile(r"""(?:"([^"]+)"|'([^']+)'|([^.]+))(?:\.(?=.)|\Z)""", re.DOTALL)
 
@@ -82,10 +80,15 @@ def in_full(key: str, phases: Any, top: Collection[str]) -> list[str]:
     return [*holders[0], *steps] if holders else steps
 
 
-def override(table: dict[str, Any], key: str | list[str], value: Any) -> str:
+def override(
+    table: dict[str, Any],
+    key: str | list[str],
+    value: Any,
+    alternatives: Iterable[Collection[str]] = (),
+) -> str:
     """Set a dotted key. An item of a list goes by its `name`, its `do` or its place from 1.
 
-    Returns the key as errors spell it.
+    In such an item, it takes the place of its `alternatives`. Returns the key as errors spell it.
     """
     *steps, last = split_key(key) if isinstance(key, str) else key
     key = ".".join([*steps, last])
@@ -105,9 +108,9 @@ def override(table: dict[str, Any], key: str | list[str], value: Any) -> str:
     if value is None:
         holder.pop(last, None)
     else:
+        for rival in {key for keys in alternatives if listed and last in keys for key in keys}:
+            holder.pop(rival, None)
         holder[last] = copied(value)
-        if listed and last in _RIVALS:
-            holder.pop(_RIVALS[last], None)
     return ".".join([*at, last])
 
 

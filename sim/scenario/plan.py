@@ -15,7 +15,6 @@ from sim.scenario.changes import (
     Setup,
     differences,
     follow,
-    model_changes,
     under,
 )
 from sim.scenario.expect import locate
@@ -145,7 +144,7 @@ def prepare(parsed: ParsedScenario) -> Plan:
         request = Request(
             sections=parsed.sections,
             parameters=settings.model,
-            changes=dict(model_changes(unrolled)),
+            interventions=[(each.key, each.action) for each in interventions],
             phases=timed,
             wiring=wiring,
             circuit=unexpanded,

@@ -154,7 +154,8 @@ def _apply(
                     steps = steps[1:]  # As a run folder's scenario spells them.
                 elif steps[0] == "wiring":
                     raise InputError("set it as boxes.NAME.KEY or wires.NAME.KEY.", key)
-                document.rewritten(override(table, steps, overrides[key]), overrides[key], origin)
+                spelt = override(table, steps, overrides[key], model.alternatives if model else ())
+                document.rewritten(spelt, overrides[key], origin)
 
     keys = [key for key in overrides if key != "wiring"]
     with blame():

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from sim.errors import InputError
-from sim.files import write_atomically, write_json
+from sim.files import acquire, read_manifest, remove, write_atomically, write_json
 from sim.running.folder import unused_path
 from sim.running.manifest import SWEEP_MANIFEST, digest, holds_sweep
 from sim.sweeps.design import Design
@@ -29,15 +29,12 @@ class SweepFolder:
 
     @classmethod
     def open(cls, path: Path) -> "SweepFolder":
+        manifest = read_manifest(path / SWEEP_MANIFEST, FORMAT)
         try:
-            manifest = json.loads((path / SWEEP_MANIFEST).read_bytes())
-            if (found := manifest["format"]) <= FORMAT:
-                return cls(path, Design.from_table(manifest["design"]), manifest["kind"])
-        except (OSError, ValueError, KeyError, TypeError):
+            return cls(path, Design.from_table(manifest["design"]), manifest["kind"])
+        except (ValueError, KeyError, TypeError):
             problem = f"this is not a sweep folder: its {SWEEP_MANIFEST} is missing or damaged."
             raise InputError(f"{problem} Check the path.", file=str(path)) from None
-        problem = f"it has format {found}, and this neurosvm reads up to {FORMAT}. Upgrade."
-        raise InputError(problem, file=str(path))
 
     @classmethod
     def begin(
@@ -105,19 +102,14 @@ class SweepFolder:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Keep other processes from writing here. The lock dies with its process."""
-        from filelock import FileLock, Timeout
-
+        busy = "another process is running this sweep. Wait for it, or choose another --out."
+        lock = acquire(self.path / ".lock", busy)
         try:
-            lock = FileLock(self.path / ".lock", blocking=False).acquire()
-        except Timeout:
-            problem = "another process is running this sweep. Wait for it, or choose another --out."
-            raise InputError(problem, file=str(self.path)) from None
-        with lock:
             self.scratch.mkdir(exist_ok=True)
-            try:
-                yield
-            finally:
-                shutil.rmtree(self.scratch, ignore_errors=True)
+            yield
+        finally:
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            lock.release()
 
     def record(self, outcome: Outcome) -> None:
         """Each entry begins a line, so one that was cut short does not spoil the next."""
@@ -141,7 +133,7 @@ class SweepFolder:
             for name in _WRITTEN:
                 (self.path / name).unlink(missing_ok=True)
             for inputs in self.design.inputs:
-                shutil.rmtree(self.inputs(inputs.folder), ignore_errors=True)
+                remove(self.path, (self.inputs(inputs.folder) / name for name in inputs.hashes))
             # Points that were run alone would pass for those of the new sweep.
             for alone in sorted(self.path.glob("point-[0-9]*")):
                 alone.rename(unused_path(self.path / f"earlier-{alone.name}"))

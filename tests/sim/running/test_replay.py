@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -205,3 +206,25 @@ def test_a_run_with_a_generator_goes_on_from_its_start(tmp_path):
     plugin.write_text(GENERATOR.format(10))
     with pytest.raises(sim.InputError, match=r"from 1\.5s to 3s differs.*Counter"):
         sim.open_run(run.path, plugins=[plugin]).trace.events("4s", "4.1s", boxes=["Counter"])
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "cause"),
+    [
+        ("versions", "numpy", r"made with numpy other \(here \d"),
+        ("versions", "neurosvm", "made with neurosvm other"),
+        ("hardware", "BLAS", "may round otherwise: BLAS other"),
+        ("hardware", "CPU", "may round otherwise: CPU other"),
+        ("versions", "unused", "other code has changed"),
+    ],
+)
+def test_a_replay_that_differs_names_what_has_changed(
+    pair, tmp_path, monkeypatch, key, name, cause
+):
+    folder = shutil.copytree(pair[0].path, tmp_path / "run")
+    manifest = json.loads((folder / "run.json").read_text())
+    manifest[key][name] = "other"
+    (folder / "run.json").write_text(json.dumps(manifest))
+    monkeypatch.setattr(Kernel, "similarity", lambda self, programme, ids, x: ids * 0.0)
+    with pytest.raises(sim.InputError, match=cause):
+        sim.open_run(folder).trace.events("2s", "3s")

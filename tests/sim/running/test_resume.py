@@ -199,3 +199,30 @@ def test_the_command_finishes_the_run_and_its_report(tmp_path, unbroken, capsys)
     status, out, _ = call(capsys, "resume", folder, "--json")
     assert (status, json.loads(out)["fingerprint"]) == (0, unbroken.summary["fingerprint"])
     assert (folder / "report.html").exists()
+
+
+def test_replacing_a_run_deletes_only_what_it_wrote(copy):
+    mine = [copy / "trace" / "notes.parquet", copy / "checkpoints" / "best.npy"]
+    for path in mine:
+        path.write_text("mine")
+    sim.resume(copy, report=False)
+    sim.load("three-patterns").run(copy, overwrite=True, report=False)
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert not (copy / "checkpoints" / "000003.zip").exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*flock")
+@pytest.mark.parametrize("refusal", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_flock(copy, unbroken, monkeypatch, refusal):
+    def flock(*_):
+        raise OSError(refusal, os.strerror(refusal))
+
+    def intrude(phase, now, end):
+        with pytest.raises(sim.InputError, match="another process is writing"):
+            sim.resume(copy.with_name("new"))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
+    (copy / "summary.json").unlink()
+    assert_same_run(sim.resume(copy, report=False), unbroken)
+    assert_same_run(night(copy.with_name("new"), progress=intrude), unbroken)
+    assert_same_run(sim.resume(copy.with_name("new"), report=False), unbroken)
