@@ -75,7 +75,8 @@ def acquire(path: Path, busy: str) -> Any:
 
     try:
         try:
-            lock: Any = FileLock(path, thread_local=False)
+            # Its own fallback would take the file that an earlier flock has left for a holder.
+            lock: Any = FileLock(path, thread_local=False, fallback_to_soft=False)
             lock.acquire(blocking=False)
         except OSError as error:
             if error.errno not in _NO_LOCKS:

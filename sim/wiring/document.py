@@ -205,3 +205,11 @@ def _remedy(error: str, text: str) -> str:
         if re.search(slip, line[:1000]):
             return f"In `{line:.80}`, {remedy}"
     return f"Mend `{line:.80}`." if line else "Check the brackets, quotes and numbers."
+
+
+def natural(name: str) -> list[str]:
+    """A sort key by which "K2" comes before "K10"."""
+    return [
+        *(part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)),
+        name,
+    ]

@@ -4,7 +4,8 @@ import re
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from sim.wiring.graph import Wiring
+import networkx as nx
+
 from sim.wiring.layout import MARGIN, Frame, Layout, short
 from sim.wiring.sketch import MOST_BOXES, MOST_LINKS, Link, Node, fold
 
@@ -18,7 +19,7 @@ TINTS = ("#e7f0fa", "#eaf5e9", "#fbf2df", "#f3ebf8", "#fbebeb", "#e4f5f4")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def draw(wiring: Wiring) -> str:
+def draw(wiring: nx.MultiDiGraph) -> str:
     """A self-contained SVG. A wire has its name and delay, and pointing at it shows its ports."""
     all_nodes, all_links = fold(wiring)
     nodes = all_nodes[:MOST_BOXES]

@@ -10,6 +10,7 @@ from pydantic import Field
 from sim.errors import InputError, suggest
 from sim.settings import Settings
 from sim.wiring.document import copied
+from sim.wiring.document import natural as natural
 from sim.wiring.rules import Check
 
 MOST_BOXES, MOST_WIRES = 5_000, 50_000
@@ -91,14 +92,6 @@ def members(name: str, known: Collection[str]) -> list[str]:
     if name in known:
         return [name]
     return [each for each in known if re.fullmatch(rf"{re.escape(name)}\[\d+\]", each)]
-
-
-def natural(name: str) -> list[str]:
-    """A sort key by which "K2" comes before "K10"."""
-    return [
-        *(part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)),
-        name,
-    ]
 
 
 def _kept(

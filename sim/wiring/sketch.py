@@ -10,7 +10,7 @@ import networkx as nx
 
 from sim.engine.circuit import WireSettings
 from sim.engine.time import format_duration, parse_duration
-from sim.wiring.graph import Wiring, natural
+from sim.wiring.document import natural
 
 MOST_BOXES, MOST_LINKS = 60, 400
 
@@ -62,7 +62,7 @@ class Link:
         return ", ".join(dict.fromkeys(self.delays))
 
 
-def fold(wiring: Wiring) -> tuple[list[Node], list[Link]]:
+def fold(wiring: nx.MultiDiGraph) -> tuple[list[Node], list[Link]]:
     """The boxes by region, from the senses onward, and the wires in the order of their sources."""
     boxes = _banks(list(wiring))
     nodes: dict[str, Node] = {}

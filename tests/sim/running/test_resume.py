@@ -211,7 +211,6 @@ def test_replacing_a_run_deletes_only_what_it_wrote(copy):
     assert not (copy / "checkpoints" / "000003.zip").exists()
 
 
-@pytest.mark.filterwarnings("ignore:.*flock")
 @pytest.mark.parametrize("refusal", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def test_a_file_system_without_flock(copy, unbroken, monkeypatch, refusal):
     def flock(*_):
