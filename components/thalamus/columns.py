@@ -1,7 +1,7 @@
 """The cortex as a sheet of memory columns that cycle side by side (2009, prediction 2)."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -10,13 +10,14 @@ import sim
 from components.svm.capacity import of_pairing
 from components.svm.patterns import Pairing
 from components.svm.weights import ACTIVATION, ALPHA, AVERAGE, CREDIT, DREAMT, Weights
+from components.thalamus.contest import TURN, Contest
 from components.thalamus.om import MARGIN_VISITS, Cortex
 from components.thalamus.seats import Seats, Timetable
 from components.world import signals
 from components.world.signals import Round, Stage, mode_of
 
-_HALVING, _DREAM = 1200, 100 * sim.MS
-"""The dreams that a pattern has heard when the learning rate has halved, and their usual period."""
+_HALVING = {"random": 300, "queued": 3000}
+"""Dreams after which the learning rate has halved. Random ones are noisier."""
 _DRIFT = 311
 """Asleep a slot is longer by one part in this many, so that no rhythm can lock on the rounds."""
 
@@ -25,7 +26,7 @@ class Columns(Cortex):
     """Each column gives its few patterns a slot each, and shows pattern i for m·α_i of its slot.
 
     So T = cα with one c for all columns, and any stretch of one round shows the whole of f(x).
-    For D5 the columns compete: in each slot one pattern wins it, with a chance in proportion to α.
+    D4 carries the whole `sheet`. D5 carries the `display` of one pattern at a time, to be dreamt.
     Asleep, feedback returns to the column that it came from. It depresses the pattern whose slot
     began nearest to one `eligibility` ago, and potentiates all patterns of all living columns.
     """
@@ -37,6 +38,9 @@ class Columns(Cortex):
         )
         lesioned: float = sim.shared(
             0.0, "The share of the columns that neither show nor learn.", ge=0, le=1
+        )
+        replay: Literal["random", "queued"] = sim.shared(
+            "queued", 'How dreams are chosen: at "random" as in the paper, or in fair turns.'
         )
         stint: sim.Duration = Field(0, description="Unused: it lets columns replace an OM.")
 
@@ -58,11 +62,13 @@ class Columns(Cortex):
 
     @classmethod
     def advice(cls, settings: Any, stage: Stage) -> str:
-        return f"`most_columns` above {settings.most_columns}" if settings.most_columns else ""
+        if settings.most_columns:
+            return f"`most_columns` above {settings.most_columns}"
+        return 'replay = "queued"' if stage != "awake" and settings.replay == "random" else ""
 
     def start(self) -> None:
         super().start()
-        self.seats = Seats()
+        self.seats, self.contest = Seats(), Contest()
         self.arranged: tuple[Any, ...] = ()
         """The settings by which the patterns were last seated."""
         self.began, self.slot = -1, 1
@@ -98,6 +104,7 @@ class Columns(Cortex):
         self.doing, self.began = doing, self.now
         self.slot = dwell + dwell // _DRIFT if doing == "learn" else dwell
         self.await_feedback(self.now if doing == "learn" else None)
+        self.held.keep(None)
         self.sheet.cancel()
         if doing == "nothing":
             self.display.send(sim.SILENCE)
@@ -111,21 +118,29 @@ class Columns(Cortex):
     def _show(self, pairing: Pairing, weights: Weights) -> None:
         """Send the next few rounds. Rounds are counted from the start of the run."""
         times = self._times()
-        into, chances = self.now % times.period, self.random.random(len(times.beats))
+        into, alpha = self.now % times.period, weights.alpha[times.places]
         self.next_at = self.alarm(times.length - into)
-        alpha, winners, won, greatest = _draw(
-            weights.alpha, times.places, times.living.ids, times.shown, chances
-        )
-        if not greatest:
+        if not (greatest := alpha.max(initial=0).item()):
             self.display.send(sim.SILENCE)
             return
         c = self.slot / sim.SECOND / max(greatest, 1 / weights.m)
         tag = Round(self.store.patterns, pairing, weights.nu, c, period=times.period)
-        tag.margin = self.margin.item(0)
-        part = slice(None) if self._rule.probes else alpha > 0
-        shown = sim.Train(times.onsets[part], times.keys[part], alpha[part], tag)
-        self.sheet.send(shown.between(into, times.length), -into)
-        self.display.send(sim.Train(times.beats, winners, won, tag))
+        tag.margin, shown = self.margin.item(0), alpha[times.shown]
+        part = slice(None) if self._rule.probes else shown > 0
+        train = sim.Train(times.onsets[part], times.keys[part], shown[part], tag)
+        self.sheet.send(train.between(into, times.length), -into)
+        self.display.send(
+            self.contest.winners(times.living, alpha, self._dreamt(), times.beats, self.random, tag)
+        )
+
+    def _dreamt(self) -> list[int]:
+        """The dreams that D3 has brought since it last asked, if they are to take fair turns."""
+        spans = self.held.take()
+        if self.doing != "learn" or self.settings.replay == "random":
+            self.held.keep(None)
+            return []
+        begun = [train for train, since, _ in spans if train.tag and since <= train.first]
+        return [train.tag.stimulus for train in begun if train.tag.dream]
 
     def _learn(self, pairing: Pairing, weights: Weights) -> None:
         times, before = self._times(), self.credited
@@ -144,9 +159,10 @@ class Columns(Cortex):
                         self.count_dream(weights, dream)
                         self.met_own_dream += own * visited
         if self.credited > before:
-            dreams = weights.steps * times.length / max(times.period, _DREAM)
+            dreams = weights.steps * times.length / max(times.period, TURN)
             rate = of_pairing(self.settings.rate, pairing) / weights.m / self.kernel_scale
-            self.learn(pairing, living, rate / (1 + dreams / _HALVING), patterns)
+            rate /= 1 + dreams / _HALVING[self.settings.replay]
+            self.learn(pairing, living, rate, patterns)
             if not whole:
                 _rejoin(weights, living, times.places)
 
@@ -166,19 +182,6 @@ def _rejoin(weights: Weights, living: Weights, places: sim.Ints) -> None:
     table[:, places] = living.table
     weights.table, weights.earlier = table, []
     weights.threshold, weights.steps = living.threshold, living.steps
-
-
-@sim.compiled
-def _draw(
-    alpha: sim.Floats, places: sim.Ints, ids: sim.Ints, shown: sim.Ints, chances: sim.Floats
-) -> tuple[sim.Floats, sim.Ints, sim.Floats, float]:
-    """The α of each showing; the id and α of each winner of D5; the greatest α."""
-    living = alpha[places]
-    if not len(living):
-        return living, ids, living, 0.0
-    reach = living.cumsum()
-    won = np.minimum(np.searchsorted(reach, chances * reach[-1], "right"), len(living) - 1)
-    return living[shown], ids[won], living[won], living.max()
 
 
 @sim.compiled

@@ -1,0 +1,97 @@
+"""The figures of docs/thalamus.md for the sheet of columns.
+
+    python -m tests.benchmarks.columns DATA [night] [timing] [gases] [cost]
+
+DATA is a folder with the public data sets that docs/models.md names, in `tables/` and `gas/`.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import sim
+from tests.benchmarks.convergence import TABLES
+from tests.benchmarks.lifetime import batch
+from tests.benchmarks.tools import heading, row, scenario, write_table
+
+COLUMNS = "thalamus-columns"
+
+
+def slept(data, length, overrides=None):
+    phases = [{"do": "imprint"}, {"do": "sleep", "for": length}, {"do": "test"}]
+    table = {"wiring": COLUMNS, "seed": 1, "data": data, "phase": phases}
+    return sim.load(table, set=overrides or {}).run().summary
+
+
+def tables(folder):
+    for name, data in TABLES.items():
+        files = {key: str(folder / "tables" / data[key]) for key in data.keys() - {"rows"}}
+        yield name, files | {"rows": 200}
+
+
+def night(folder):
+    heading("table", "patterns", "gap, 8 h", "agreement, 1 burst", "latency")
+    found = []
+    for name, data in tables(folder):
+        summary = slept(data, "8h")
+        found.append([summary[key] for key in ("objective_gap", "agreement", "latency")])
+        row(name, summary["stored"], "{:.4%} | {:.1%} | {:.3f} s".format(*found[-1]))
+    row("mean", "", "{:.4%} | {:.1%} | {:.3f} s".format(*np.mean(found, axis=0)))
+
+
+def timing(folder):
+    cases = {
+        "default": {},
+        "eligibility 3 ms short": {"model.eligibility": "11ms"},
+        "eligibility 3 ms long": {"model.eligibility": "17ms"},
+        "2 ms of jitter on M5": {"wires.M5.jitter": "2ms"},
+        'eligibility = "0ms"': {"model.eligibility": "0ms"},
+        'replay = "random"': {"model.replay": "random"},
+    }
+    heading("after 20 min", "mean gap", "worst gap", "mean agreement", "worst agreement")
+    for case, overrides in cases.items():
+        summaries = [slept(data, "20min", overrides) for _, data in tables(folder)]
+        gaps, agreed = ([each[key] for each in summaries] for key in ("objective_gap", "agreement"))
+        shares = f"{np.mean(agreed):.1%}", f"{min(agreed):.1%}"
+        row(case, f"{np.mean(gaps):.3%}", f"{max(gaps):.3%}", *shares)
+
+
+def gases(folder):
+    """NuSVC's bias bounds its ν by the rarest gas, so it has 0.42."""
+    heading("six gases, 8 h", "ν", "gap", "agreement", "accuracy", "NuSVC")
+    data = {"train": str(folder / "gas" / "batch1.dat")}
+    summary = slept(data, "8h")
+    shares = summary["agreement"], summary["accuracy"], batch(data, summary, 0.42)[0]
+    row(COLUMNS, summary["nu"], f"{summary['objective_gap']:.3%}", *(f"{x:.1%}" for x in shares))
+
+
+def cost(_, cycles=10_000, rounds=5):
+    """CPU time, less that of a run that hardly sleeps. The wirings take turns."""
+
+    def spent(table, wiring, cycles):
+        phases = [{"do": "imprint"}, {"do": "sleep", "cycles": cycles}]
+        loaded, began = sim.load(scenario(table, phases, wiring)), time.process_time()
+        loaded.run()
+        return time.process_time() - began
+
+    heading("patterns", "`cqm` cycle", "burst of columns", "ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in 200, 2000:
+            table = write_table(Path(folder), rows)
+            times = [
+                [
+                    [spent(table, wiring, n) for n in (100, 100 + cycles)]
+                    for wiring in ("cqm", COLUMNS)
+                ]
+                for _ in range(rounds)
+            ]
+            cycle, burst = np.diff(np.min(times, axis=0)).ravel() / cycles
+            row(rows, f"{cycle * 1e6:.0f} µs", f"{burst * 1e6:.0f} µs", f"{burst / cycle:.2f}")
+
+
+if __name__ == "__main__":
+    for measure in sys.argv[2:] or ["night", "timing", "gases", "cost"]:
+        globals()[measure](Path(sys.argv[1]).absolute())
