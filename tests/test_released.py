@@ -132,7 +132,7 @@ def test_a_decision_is_explained(copy):
 
 def test_the_sweep(copy):
     folder = copy("sweep")
-    before = pd.read_csv(folder / "sweep.csv")
+    before = pd.read_csv(folder / "sweep.csv", float_precision="round_trip")
     assert sim.open_sweep(folder).table()["accuracy"].to_pylist() == before["accuracy"].tolist()
     sweep = sim.resume_sweep(folder)
     for nu, rows in before.groupby("model.nu"):

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from rich import box
@@ -64,7 +64,7 @@ def progress(path: Path) -> Iterator[Progress]:
         bar.update(task, description=f"{phase}, {reached}", completed=now, total=end)
 
     try:
-        with bar:
+        with nullcontext() if bar.disable else bar:
             yield show
     except (KeyboardInterrupt, OSError):
         say(f"Stopped. Go on with: neurosvm resume {shlex.quote(str(path))}", stderr=True)
