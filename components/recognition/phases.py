@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 import sim
 from components.data.settings import Label
+from components.recognition import tuning
 from components.recognition.task import Task
 from components.svm.patterns import Pairing
 from components.world.script import Dawn, Equalise, Rest, Rows, Scene, Script, Step
@@ -106,9 +107,17 @@ class SleepPhase(WakePhase):
 
     usual = "8h"
     stage: Literal["deep", "rem"] = Field("deep", description="In REM sleep bursts are rare.")
+    stretch: bool = Field(
+        False, description="Whether many uneven classes make it up to three times as long."
+    )
 
     def _steps(self, key: str, task: Task, random: Generator) -> list[Step]:
-        return [Rest(self.stage, self.length, self.cycles)]
+        times = tuning.nights(task) if self.stretch else 1
+        return [
+            Rest(
+                self.stage, self.length and times * self.length, self.cycles and times * self.cycles
+            )
+        ]
 
 
 class TestPhase(_OfRows):

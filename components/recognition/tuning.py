@@ -1,4 +1,4 @@
-"""The settings that the training data decides: ν, γ and the learning rate."""
+"""The settings that the training data decides: ν, γ, the learning rate and the night."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -70,6 +70,12 @@ def _choose_nu(task: Task, kernel: KernelSettings, biased: bool) -> list[float]:
         reason = "overlap too much" if even else "are too uneven"
         task.notes.append(f"ν is {span} classes {reason} for {usual}.")
     return each
+
+
+def nights(task: Task) -> int:
+    """How many nights' sleep it needs: the thin margins of uneven classes take 80 min each."""
+    even = min(_ceilings(task, biased=True).values()) > capacity.USUAL_NU
+    return 1 if even else min(3, -(-len(task.pairings) // 6))
 
 
 def check_length(setting: object, task: Task, key: str) -> None:

@@ -49,3 +49,11 @@ def test_a_set_phase_replaces_the_chosen_nu(nu, used):
 def test_a_nu_that_cannot_work_is_refused(nu, message):
     with pytest.raises(sim.InputError, match=message):
         scenario(IMPRINT, model={"nu": nu}).run()
+
+
+@pytest.mark.parametrize(("counts", "hours"), [([9] * 6, 8), ([40, 9], 8), ([40, *[9] * 5], 24)])
+def test_many_uneven_classes_stretch_the_default_night(counts, hours):
+    y = np.repeat(range(len(counts)), counts)
+    x = np.random.default_rng(0).normal(size=(len(y), 2))
+    plan = sim.load({"wiring": "cqm", "data": {"train": (x, y)}}).plan()
+    assert plan.duration // (3600 * sim.SECOND) == hours
