@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ["sleep", "startup", "features"]
+NAMES = ["sleep", "stepping", "startup", "features"]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:
