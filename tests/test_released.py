@@ -113,6 +113,17 @@ def test_an_unfinished_run_is_resumed(name, last, copy):
     assert len(run.trace.events(start - sim.SECOND // 4, start + sim.SECOND // 4)) > 0
 
 
+def test_it_is_branched(copy):
+    run = sim.open_run(copy("bank"))
+    assert_same_tables(replayed(lambda: run.branch("6s")).finish(), "bank")
+    branch = run.branch("6s")
+    branch.lesion(box="Trap")
+    changed = branch.finish()
+    assert changed.trace.diff(run.trace).values.time >= 6 * sim.SECOND
+    again = sim.load(changed.path / "scenario.toml").run().table("weights")
+    assert changed.table("weights").equals(again)
+
+
 @pytest.mark.parametrize("name", ["queuing", "bursts", "life", "bank"])
 def test_a_new_run_starts_from_its_memories(name, copy):
     folder = copy(name)

@@ -107,7 +107,7 @@ class Run:
         since = fork(history, time := history.within(moment(at, "at"), "at"))
         folder = folder_at(out, overwrite, lambda path: self.folder.branch(path, time, overwrite))
         if since:
-            copy_past(self.folder, folder, since[1])
+            copy_past(self.folder, folder, since.position.number)
         branch = Experiment(concluding(out, report), plan, folder, progress, since)
         branch.skip(time)
         return branch

@@ -2,9 +2,10 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from sim.engine.simulation import Simulation
@@ -31,6 +32,18 @@ Progress = Callable[[str, int, int], None]
 Names = str | Sequence[str]
 
 
+@dataclass
+class Start:
+    """Where a recording sets out: at a checkpoint, or with what a run has gathered since one."""
+
+    simulation: Simulation
+    position: Position
+    receipt: TraceCoverage = field(default_factory=TraceCoverage)
+    opening: list[Rows] = field(default_factory=list)
+    stored: Iterable[Any] = ()
+    """Tables of the trace."""
+
+
 class Recording(Simulator):
     """Runs a plan from its start, or from a checkpoint, in a folder that has been locked for it.
 
@@ -43,27 +56,26 @@ class Recording(Simulator):
         plan: Plan,
         folder: RunFolder,
         progress: Progress | None = None,
-        since: tuple[Simulation, Position] | None = None,
+        since: Start | None = None,
     ) -> None:
         self.plan, self.folder, self._progress = plan, folder, progress
         settings, circuit = plan.parsed.settings, plan.phases[0].circuit
-        if since is None:
-            super().__init__(
-                Simulation(circuit, settings.seed, settings.detail, plan.mutable_wires)
-            )
-        else:
-            super().__init__(since[0])
-        self._position = deepcopy(since[1]) if since else Position()
+        start = since or Start(
+            Simulation(circuit, settings.seed, settings.detail, plan.mutable_wires), Position()
+        )
+        super().__init__(start.simulation)
+        self._position = deepcopy(start.position)
         self.finished, self._closed = self._position.finished, False
         self._interventions, self._changes = list(plan.interventions), list[Change]()
         self._trace = TraceWriter(folder.trace)
         self._checkpoints = CheckpointWriter(folder.checkpoints, self.simulation)
-        self._receipt, self._opening = TraceCoverage(), list[Rows]()
+        self._receipt, self._opening = start.receipt, start.opening
         SILENCE.integral(0, 0)  # Loads Numba, which is no part of the time spent simulating.
         try:
             if since is None:
                 self.simulation.start(plan.build.initial_states)
                 self._do_what_is_due()
+            self._receipt.rows = sum(map(self._trace.write_table, start.stored))
         except BaseException as error:
             self._fail(error)
             raise

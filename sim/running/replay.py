@@ -104,7 +104,7 @@ class Replay(Simulator):
         self.skip(stretch.start)
 
     def _begin(self, stretch: Stretch) -> None:
-        self._stretch, self._opening = stretch, list[Rows]()
+        self._stretch, self.opening = stretch, list[Rows]()
 
     def _leave(self) -> Leg:
         stretch, now = self._stretch, self.now
@@ -119,7 +119,7 @@ class Replay(Simulator):
         if self.now == since:
             raise self._differs("the phase ends early")
         if since < stretch.start + OPENING:
-            self._opening += events
+            self.opening += events
         if self.now == stretch.end:
             for change in stretch.last.changes(stretch.first):
                 change.apply(self.simulation)
@@ -149,7 +149,7 @@ class Replay(Simulator):
             return {name: dict(tree["dict"]) for name, tree in states.items()}
 
         for finding, stored, replayed in (
-            ("the events of {} differ", last.receipt.opening, digests(self._opening)),
+            ("the events of {} differ", last.receipt.opening, digests(self.opening)),
             ("box {} ends in another state", by_box(last.part("states")), by_box(parts["states"])),
             ("wire {} ends with other messages", last.part("wires"), parts["wires"]),
             ("box {} draws other random numbers", last.part("streams"), parts["streams"]),

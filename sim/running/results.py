@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from sim.engine.time import SECOND, format_duration
@@ -10,7 +10,7 @@ from sim.files import write_csv, write_json
 from sim.running.checkpoint import Position
 from sim.running.folder import RunFolder
 from sim.running.manifest import digest
-from sim.scenario.changes import Intervention
+from sim.scenario.changes import Intervention, Setup
 from sim.scenario.model import PhaseOutcome
 from sim.scenario.plan import Plan
 from sim.scenario.timing_report import review_plan
@@ -20,6 +20,8 @@ def write_results(
     plan: Plan, folder: RunFolder, position: Position, missed: list[Intervention]
 ) -> None:
     """`summary.json` is written last: a folder that has it is complete."""
+    if position.interventions:
+        plan = _as_it_went(plan, folder, position)
     outcomes, timing = _outcomes(plan, folder, position), review_plan(plan)
     for outcome in outcomes:
         checks = timing.phases[outcome.name]
@@ -64,6 +66,14 @@ def write_results(
     write_json(folder.path / "summary.json", summary)
 
 
+def _as_it_went(plan: Plan, folder: RunFolder, position: Position) -> Plan:
+    """Each phase is judged, and its timing checked, with the circuit that it ended with."""
+    ends = [*(phase["checkpoint"] for phase in position.phases[1:]), position.number]
+    setups = (Setup(folder.checkpoint(end - 1).circuit) for end in ends)
+    phases = [replace(phase, setup=each) for phase, each in zip(plan.phases, setups, strict=True)]
+    return replace(plan, schedule=phases)
+
+
 def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOutcome]:
     """A phase ends at the checkpoint with which the next one begins."""
     ends = [*position.phases[1:], {"start": position.now, "checkpoint": position.number}]
@@ -77,12 +87,9 @@ def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOu
         def states(number: int = ended["checkpoint"]) -> dict[str, Any]:
             return folder.checkpoint(number).states()
 
-        circuit = each.circuit
-        if position.interventions:
-            circuit = folder.checkpoint(ended["checkpoint"] - 1).circuit
         start, end = begun["start"], ended["start"]
         outcomes.append(
-            PhaseOutcome(each.name, each.settings, circuit, start, end, records, states)
+            PhaseOutcome(each.name, each.settings, each.circuit, start, end, records, states)
         )
     return outcomes
 

@@ -33,6 +33,11 @@ class TraceCoverage:
         if any(names):
             self.stored.append((since, until, *names))
 
+    def before(self, time: int) -> "TraceCoverage":
+        """Its spans and samples, as they stood at this time."""
+        stored = [(start, min(end, time), b, w) for start, end, b, w in self.stored if start < time]
+        return TraceCoverage(stored, [sample for sample in self.samples if sample < time])
+
     def spans(self, selection: Selection) -> list[tuple[int, int]]:
         """From when until when all the selected events were stored."""
         return [

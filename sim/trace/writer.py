@@ -47,14 +47,18 @@ class TraceWriter:
             self._writer = None
             self._partial.replace(self._folder / f"{number:06}.parquet")
 
-    def _flush(self) -> None:
+    def write_table(self, table: Any) -> int:
+        """Returns the number of rows."""
         import pyarrow.parquet as pq
 
-        if not self._groups:
-            return
         if self._writer is None:
             self._writer = pq.ParquetWriter(
                 self._partial, schema(), compression="zstd", write_page_checksum=True
             )
-        self._writer.write_table(tabulate(self._groups, self._phase))
+        self._writer.write_table(table)
+        return len(table)
+
+    def _flush(self) -> None:
+        if self._groups:
+            self.write_table(tabulate(self._groups, self._phase))
         self._groups, self._rows = [], 0

@@ -64,6 +64,8 @@ class AuditorySVM(sim.Model):
     name = "auditory-svm"
     sections = SECTIONS
     phases = {do: PHASES[do] for do in ("imprint", "test", "live", "wake")} | {"sleep": Night}
+    interventions = {"weight": Recognition.interventions["weight"]}  # noqa: RUF012
+    alternatives = Recognition.alternatives
     metrics = METRICS | OWN_METRICS
     compared = COMPARED | {"Results": COMPARED["Results"] | {"control_accuracy": ".1%"}}
 
@@ -116,7 +118,7 @@ class AuditorySVM(sim.Model):
             summary.overviews.append(beside_the_control(summary.metrics))
         return summary
 
-    migrate = Recognition.migrate
+    migrate, check, intervene = Recognition.migrate, Recognition.check, Recognition.intervene
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import speech_figures

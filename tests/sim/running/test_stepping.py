@@ -97,13 +97,15 @@ def test_a_wire_shows_what_it_holds_and_what_is_coming(original, detail):
     assert [(time, entry.key) for time, entry in wire.coming][: len(later)] == later != []
 
 
-@pytest.mark.parametrize("at", [0, "900ms", "1500ms", "2.345s", None])
+@pytest.mark.parametrize("at", [0, 1, "900ms", "1500ms", "1500.000001ms", "2.345s", "5.2s", None])
 def test_a_branch_with_no_change_ends_as_the_original(original, at):
     at = original.trace.history.position.now if at is None else at
     before = contents(original.path)
     branch = original.branch(at)
     assert alpha(branch.states()) == alpha(original.states(at))
-    assert_same_run(branch.finish(), original)
+    run = branch.finish()
+    assert_same_run(run, original)
+    assert run.trace.events().equals(original.trace.events())
     assert contents(original.path) == before
 
 
