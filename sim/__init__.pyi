@@ -67,6 +67,8 @@ from .scenario.model import Overview as Overview
 from .scenario.model import Package as Package
 from .scenario.model import Phase as Phase
 from .scenario.model import PhaseOutcome as PhaseOutcome
+from .scenario.model import Prediction as Prediction
+from .scenario.model import Presentation as Presentation
 from .scenario.model import Request as Request
 from .scenario.model import Stored as Stored
 from .scenario.model import Summary as Summary

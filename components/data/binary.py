@@ -25,6 +25,9 @@ def _read_npz(content: bytes, origin: Origin) -> Table:
     with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
         names = {name.lower(): name for name in arrays.files}
         pairs = [[names[x], names[y]] for x, y in map(str.split, _PAIRS) if {x, y} <= set(names)]
+        if origin.known and len(names) == 1:
+            x = arrays[arrays.files[0]]
+            return from_arrays(x, np.full(x.shape[:1], np.nan), origin)
         if not pairs and len(names) != 2:
             found = ", ".join(arrays.files) or "nothing"
             raise origin.error(f"it holds {found}. Save it as numpy.savez(path, X=X, y=y).")

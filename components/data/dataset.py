@@ -9,7 +9,7 @@ import numpy as np
 
 import sim
 from components.data import roles, sources
-from components.data.features import encode
+from components.data.features import Part, encode
 from components.data.labels import check_labels, classify, unify
 from components.data.libsvm import pad
 from components.data.settings import Data
@@ -36,6 +36,8 @@ class Dataset:
     notes: list[str]  # everything that was decided for the user
     files: dict[str, Path | bytes]  # what a run folder must keep, by relative name
     stored: dict[str, Any]  # the `[data]` table that loads the same from that folder
+    columns: list[list[Part]]  # those that the features were made of
+    label: int  # the place of the training table's label column
 
 
 def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
@@ -101,6 +103,8 @@ def load(data: Data, folder: Path, seed: int, *, tested: bool) -> Dataset:
         notes=notes,
         files={source.stored: source.content for source in read if source.content is not None},
         stored=names | stored,
+        columns=columns,
+        label=label,
     )
 
 

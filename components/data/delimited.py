@@ -54,7 +54,7 @@ def read_grid(text: bytes, delimiter: str, origin: Origin, remarks: Iterable[int
         text = re.sub(cell, lambda it: it[0] if it[2] is None else b'"%b"' % it[2], text)
     head = _head(text, delimiter)
     width, _ = usual_width(head)
-    if width < 2:
+    if width < (1 if origin.known else 2):
         raise origin.error(
             "it has only one column, and a table needs a label and a feature. "
             "Separate the cells with commas, semicolons, tabs or spaces."

@@ -36,7 +36,7 @@ def encode(columns: list[list[Part]], train: Indices, scale: bool, notes: list[s
     for parts in columns:
         table, place = parts[0]
         name, title = table.columns[place].name or f"column {place + 1}", table.title(place)
-        if _is_categorical(table, place):
+        if is_categorical(table, place):
             hot = _one_hot(parts, train, notes)
             if set(hot) == {"false", "true"}:
                 made = [(name, hot["true"])]
@@ -63,7 +63,7 @@ def encode(columns: list[list[Part]], train: Indices, scale: bool, notes: list[s
     return _scaled(features, train, scale)
 
 
-def _is_categorical(table: Table, place: int) -> bool:
+def is_categorical(table: Table, place: int) -> bool:
     """Words are categories, unless they are strays among numbers. "2, 4, more" is categorical."""
     column = table.columns[place]
     if column.words is None:

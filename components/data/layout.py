@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from components.data.cells import MISSING_NUMBER, is_label_name, is_number, number, tidy
+from components.data.cells import MISSING_NUMBER, is_label_name, is_number, number, tidy, word
 from components.data.ids import is_id_name
-from components.data.table import Origin
+from components.data.table import Known, Origin
 
 Row = list[str]
 _PROSE = re.compile(r"(and|or) |(\S+ ){5}|(is|are|of|the|for|from|with|and|by)$")
@@ -65,6 +65,8 @@ def usual_width(rows: list[Row]) -> tuple[int, float]:
 def find_layout(head: list[Row], origin: Origin) -> Layout:
     """Judge the first rows by how well they fit the columns below them."""
     width, _ = usual_width(head)
+    if origin.known and (layout := _as_known(head, width, origin.known)):
+        return layout
     full = [row for row in head if len(row) == width and any(row) and not is_comment(row)]
     columns = [_Sample([row[place] for row in full]) for place in range(width)]
     used = sum(bool(column.seen) for column in columns)
@@ -104,6 +106,25 @@ def find_layout(head: list[Row], origin: Origin) -> Layout:
     names = [tidy(name) for name in [*header, *[""] * width][:width]]
     skipped = [at + 1 for at in range(start) if any(head[at]) and at != header_at]
     return Layout(names, start, skipped, notes)
+
+
+def _as_known(head: list[Row], width: int, known: Known) -> Layout | None:
+    """The first full row, if it plainly has the names or the values that training had."""
+
+    def fits(cell: str) -> bool:
+        return is_number(cell) or cell.lower() in MISSING_NUMBER or word(cell) in known.words
+
+    full = [at for at, row in enumerate(head) if len(row) == width and any(row)]
+    if not full or any(map(any, head[: full[0]])):
+        return None
+    first, names = full[0], [tidy(cell) for cell in head[full[0]]]
+    if all(known.names) and {*map(str.casefold, known.names)} <= {*map(str.casefold, names)}:
+        units = len(full) > 2 and not any(map(fits, filter(None, head[full[1]])))
+        return None if units and not known.words else Layout(names, first + 1, [], [])
+    numbered = len(full) > 2 and names[-2:] == [str(width - 2), str(width - 1)]
+    if not numbered and sum(map(fits, filter(None, names))) >= len(known.names) - names.count(""):
+        return Layout([""] * width, first, [], [])
+    return None
 
 
 class _Sample:

@@ -18,9 +18,11 @@ def trimmed(columns: list[Column], layout: Layout, origin: Origin) -> Table:
     rows = np.flatnonzero(counts)
     if not len(rows):
         raise origin.error("it has no data rows.")
-    columns = columns[used[0] : used[-1] + 1]
+    if any(layout.names) or not origin.known or len(columns) not in origin.known.widths:
+        columns = columns[used[0] : used[-1] + 1]
     end = len(rows)
-    while end and _is_footer(columns[0], rows[end - 1], alone=counts[rows[end - 1]] == 1):
+    alone = (counts == 1) & (not origin.known)  # A new row may have one cell, and needs its answer.
+    while end and _is_footer(columns[0], rows[end - 1], alone=alone[rows[end - 1]]):
         end -= 1
     lines = rows + layout.start + 1
     if end < len(counts):

@@ -130,16 +130,13 @@ def counterparts(
     """Where the test table has the label (None if it has none) and each feature."""
     named = any(train.names) and any(test.names) and not (train.matrix or test.matrix)
     if named and train.names != test.names:
-        folded = [_folded(name) for name in test.names]
-        counts = Counter(folded)
-        index = {name: place for place, name in enumerate(folded) if name and counts[name] == 1}
-        places = [_namesake(train, test, index, place) for place in features]
+        places = namesakes(train, test, features)
         if test.labelled:
             return len(test.columns) - 1, places
         unlabelled = {_folded(name) for place, name in enumerate(train.names) if place != label}
-        if set(folded) <= unlabelled:
+        if set(map(_folded, test.names)) <= unlabelled:
             return None, places
-        return _namesake(train, test, index, label), places
+        return namesakes(train, test, [label])[0], places
     width = len(train.columns)
     if len(test.columns) == width and (train.matrix == test.matrix or label == width - 1):
         return label, features
@@ -147,6 +144,14 @@ def counterparts(
         f"its {len(test.columns)} columns cannot be matched with the {width} of "
         f"{train.origin.name}. Give both the same header row, or the same columns in one order."
     )
+
+
+def namesakes(train: Table, test: Table, places: list[int]) -> list[int]:
+    """Where another table has the columns of the same names."""
+    folded = [_folded(name) for name in test.names]
+    counts = Counter(folded)
+    index = {name: place for place, name in enumerate(folded) if name and counts[name] == 1}
+    return [_namesake(train, test, index, place) for place in places]
 
 
 def _namesake(train: Table, test: Table, index: dict[str, int], place: int) -> int:
@@ -158,6 +163,7 @@ def _namesake(train: Table, test: Table, index: dict[str, int], place: int) -> i
         return find(test, name, "test")
     others = set(filter(None, test.names)) - set(train.names)
     hint = sim.suggest(name, others) if others else "Add it, or list it in `ignore`."
+    hint = "Add it, with that name." if test.origin.known else hint
     raise test.origin.error(f"it lacks {train.title(place)} of {train.origin.name}. {hint}")
 
 

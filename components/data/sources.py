@@ -12,7 +12,7 @@ from components.data.arff import is_arff, read_arff
 from components.data.builtin import GENERATED, REAL, read_builtin
 from components.data.delimited import read_delimited
 from components.data.libsvm import is_libsvm, read_libsvm
-from components.data.table import MAX_BYTES, Origin, Table
+from components.data.table import MAX_BYTES, Known, Origin, Table
 
 FORMATS = "Save it as CSV, LIBSVM text, ARFF, npz, Parquet or xlsx, bare or in gz, bz2, xz or zip."
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "latin-1"]
@@ -25,9 +25,11 @@ class Source:
     content: Path | bytes | None  # what that folder keeps under this name
 
 
-def read(source: Any, key: str, folder: Path, seed: int, legacy: bool) -> Source:
+def read(
+    source: Any, key: str, folder: Path, seed: int, legacy: bool, known: Known | None = None
+) -> Source:
     origin = Origin(
-        source if isinstance(source, str) else "the data given from Python", key, legacy
+        source if isinstance(source, str) else "the data given from Python", key, legacy, known
     )
     if not isinstance(source, str):
         suffix, content = binary.pack(source, origin)

@@ -23,15 +23,25 @@ MAX_VALUE = 1e100
 
 
 @dataclass(frozen=True)
+class Known:
+    """What training has taught about a table of new rows, which may be too short to judge."""
+
+    names: tuple[str, ...]  # of the columns that it must have
+    words: frozenset[str]  # the categories in them
+    widths: tuple[int, ...]  # how many columns it may have without a header
+
+
+@dataclass(frozen=True)
 class Origin:
     """A source as the user wrote it, and the key of `[data]` that names it."""
 
     name: str
     key: str
     legacy: bool = False  # a copy that version 0.1.0 stored, to be read as that version read it
+    known: Known | None = None
 
     def error(self, problem: str, key: str = "") -> sim.InputError:
-        return sim.InputError(f"{self.name}: {problem}", f"data.{key or self.key}")
+        return sim.InputError(f"{self.name}: {problem}", self.key and f"data.{key or self.key}")
 
     def check_size(self, rows: int, features: int) -> None:
         """Refuse a table that is past a limit."""

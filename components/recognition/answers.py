@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import ceil
 from statistics import NormalDist
 from typing import Any
@@ -33,7 +34,8 @@ class Answer:
 
 
 def answers(phase: sim.PhaseOutcome, pairings: Sequence[Pairing]) -> list[Answer]:
-    votes, decisions = defaultdict[Any, dict[Pairing, float]](dict), defaultdict(list)
+    votes: dict[tuple[int, int], dict[Pairing, float]] = defaultdict(dict)
+    decisions: dict[int, list[Any]] = defaultdict(list)
     for row in phase.records["votes"]:
         votes[row["trial"], row["time"]][row["positive"], row["negative"]] = row["f"]
     for row in phase.records["decisions"]:
@@ -47,6 +49,29 @@ def answers(phase: sim.PhaseOutcome, pairings: Sequence[Pairing]) -> list[Answer
         shown = row["stimulus"], row["purpose"], row["day"], trial, names[place]
         found += [Answer(*shown, *decision) for decision in decisions.get(row["trial"], [()])]
     return found
+
+
+def presentations(task: Task, phase: sim.PhaseOutcome) -> list[sim.Presentation]:
+    """Each stimulus lasts until the next begins, if that is sooner than it was meant to end."""
+    circuit, timed = phase.circuit, getattr(phase.settings, "stimuli", None)
+    hobs = circuit.directors[0]
+    scenes = [w for w in circuit.wires.values() if (w.source, w.output) == (hobs, "scene")]
+    lead = min((wire.settings.delay for wire in scenes), default=0)
+    lead += getattr(circuit.boxes[hobs].settings, "pause", 0)
+    decisions = {row["trial"]: row for row in reversed(phase.records["decisions"])}
+    found = []
+    for count, row in enumerate(phase.records["trials"]):
+        trial, place = divmod(count, len(timed) if timed else 1)
+        start = row["time"] + lead + (timed[place].at if timed else 0)
+        stop = start + timed[place].length if timed else max(phase.end, start + 1)
+        name, shown = timed[place].name if timed else "", row["stimulus"]
+        each = sim.Presentation(start, stop, trial, name, task.rows[shown], task.labels[shown])
+        if made := decisions.get(row["trial"]):
+            each = replace(each, predicted=task.classes[made["predicted"]], decided=made["time"])
+        found.append(each)
+    found.sort(key=lambda each: each.start)
+    later = dict(pairwise(dict.fromkeys(each.start for each in found)))
+    return [replace(each, stop=min(each.stop, later.get(each.start, each.stop))) for each in found]
 
 
 def accuracy(

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sim
+from components.recognition.answers import presentations
 from components.recognition.build import build, check
 from components.recognition.interventions import INTERVENTIONS
 from components.recognition.metrics import METRICS
@@ -83,6 +84,15 @@ class Recognition(sim.Model):
 
         answer = explain_decision if question.about == "decision" else explain_weight
         return answer(context.task, question, past)
+
+    def presentations(self, context: Any, phase: sim.PhaseOutcome) -> list[sim.Presentation]:
+        return presentations(context.task, phase)
+
+    def predict(self, run: sim.Run, source: Any) -> sim.Prediction:
+        from components.recognition.predict import decide, new_rows
+
+        notes: list[str] = []
+        return sim.Prediction(decide(run, new_rows(run, source, notes)), notes)
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from components.recognition.figures import figures

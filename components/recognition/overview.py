@@ -83,7 +83,7 @@ def _presented(predictions: Mapping[str, list[Any]], scenes: Mapping[str, Metric
         forms = {"phase": "", "stimulus": "", "decisions": _COUNT, **_OF_ANSWERS, "latency": _TIME}
         return _table("Named stimuli", forms, rows, "summary.json")
     for row in shown:
-        names = [row["stimulus"], row["row"] is not None and f"row {row['row']}"]
+        names = [row["stimulus"], "" if row["row"] is None else f"row {row['row']}"]
         row |= {"stimulus": ", ".join(filter(None, names)), "f(x)": row["score"]}
         row["predicted"] = row["predicted"] or "no decision"
     forms = {"phase": "", "stimulus": "", "predicted": "", "f(x)": ".6g", "latency": _TIME}

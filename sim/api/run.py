@@ -1,5 +1,6 @@
 """A run, as its folder holds it."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
@@ -7,24 +8,27 @@ from typing import Any
 
 from sim.api.simulator import Experiment, folder_at
 from sim.api.trace import Trace
+from sim.engine.circuit import Circuit
 from sim.engine.time import MS, SECOND, format_duration
 from sim.errors import InputError
 from sim.files import csv_cell
 from sim.inspection.window import Window
-from sim.report import account, excerpt, library, page
+from sim.report import account, excerpt, histograms, library, page
 from sim.report.diagram import diagram
 from sim.report.excerpt import Excerpt
 from sim.report.figure import Figures
-from sim.report.raster import raster
+from sim.report.raster import firing_ports, raster
 from sim.report.reaction_times import reaction_times, tally
 from sim.report.timeline import timeline
 from sim.running.checkpoint import Checkpoint
 from sim.running.folder import RunFolder
 from sim.running.recording import Progress
 from sim.running.replay import Replay
+from sim.running.results import presentations
 from sim.running.resume import copy_past, fork
 from sim.running.simulator import Time, moment
 from sim.scenario.catalogue import Catalogue
+from sim.scenario.model import Prediction
 from sim.scenario.plan import Plan
 from sim.trace.events import arrow_text, no_events
 
@@ -116,6 +120,36 @@ class Run:
         """The table of each box as the run ended. Reading it needs no plugin."""
         return dict(self._final().part("setup")["wiring"]["boxes"])
 
+    def predict(self, source: Any) -> Any:
+        """The trained machine's answers for new rows or recordings, as an Arrow table.
+
+        Give a path or, for a run on a table, a data frame or an array. What was filled in or left
+        out is said in warnings.
+        """
+        import pyarrow as pa
+
+        found = self.prediction(source)
+        for note in found.notes:
+            warnings.warn(note, stacklevel=2)
+        return pa.table(found.columns)
+
+    def prediction(self, source: Any) -> Prediction:
+        """As `predict`, but as plain columns and notes."""
+        self._final()
+        found = self.plan().parsed.model.predict(self, source)
+        if silent := list(found.columns["predicted"]).count(None):
+            total = len(found.columns["row"])
+            found.notes.append(
+                f"The machine, as the run left it, gave no decision on {silent:,} of {total:,}."
+            )
+        return found
+
+    @property
+    def circuit(self) -> Circuit:
+        """The boxes and wires as the run left them, with their last settings and lesions."""
+        last = self._final()
+        return last.circuit if last.position.interventions else self.plan().schedule[-1].circuit
+
     def essentials(self) -> dict[str, Path]:
         """The files, by relative name, without which another run cannot start from this one."""
         paths = [self.path / name for name in ("run.json", *self.folder.manifest()["data_hashes"])]
@@ -158,7 +192,32 @@ class Run:
             **model.figures(self),
             "reaction-times": lambda: reaction_times([("", tally(model.trials(self)))]),
         }
+        own |= {
+            "psth": lambda: histograms.psth(self._firings),
+            "intervals": lambda: histograms.intervals(self._firings),
+            "spectrum": lambda: histograms.spectrum(self._firings),
+        }
         return Figures({**everyone, **own, "wiring": lambda: diagram(plan)})
+
+    @cached_property
+    def _firings(self) -> list[histograms.Firing]:
+        """The spikes of the chosen window, or else of the opening of the last phases with some."""
+        history, found = self.trace.history, []
+        spiking = [(each, ports) for each in self.excerpts if (ports := firing_ports(each))]
+        for shown, ports in spiking[::-1][: histograms.MOST_PHASES]:
+            start, end = shown.start, min(shown.end, history.position.now)
+            if not self.window:
+                stop = min(history.phase(shown.name)[1], history.position.now)
+                end = min(stop, start + histograms.LONGEST)
+            whole = self.trace.events(start, end, wires=list(ports.values()))
+            heard = Excerpt(shown.name, start, end, shown.circuit, whole)
+            met = [
+                p for _, p in presentations(self.plan(), self.folder, history.position, start, end)
+            ]
+            for port, wire in ports.items():
+                spikes, name = heard.messages(wire), f"{shown.name}: {port}"
+                found.append(histograms.Firing(name, start, end, spikes.time, spikes.key, met))
+        return found
 
     def between(self, since: Time | None = None, until: Time | None = None) -> "Run":
         """The same run, with figures that show this window. One end alone makes it 1 s long."""

@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from sim.cli import check, compare, library, report, resume, run, schema, sweep, trace, wiring
+from sim.cli import (
+    check,
+    compare,
+    library,
+    predict,
+    report,
+    resume,
+    run,
+    schema,
+    sweep,
+    trace,
+    wiring,
+)
 from sim.cli.streams import spell_what_cannot_be_encoded
 from sim.errors import NeurosvmError
 
@@ -22,6 +34,7 @@ app.command("check")(check.check)
 app.command("sweep")(sweep.sweep)
 app.command("compare")(compare.compare)
 app.command("resume")(resume.resume)
+app.command("predict")(predict.predict)
 app.command("list")(library.list_bundled)
 app.command("new")(library.new)
 app.command("schema")(schema.schema)

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from sim.engine.ports import SPIKES
-from sim.engine.time import parse_duration
+from sim.engine.time import SECOND, parse_duration
 from sim.errors import InputError
-from sim.files import atomic_path
+from sim.files import atomic_path, write_atomically
 from sim.inspection.window import Window
+from sim.running.results import presentations
 from sim.trace import nwb
 from sim.trace.events import by_source, numbers
 from sim.trace.perfetto import Tracks
@@ -62,9 +63,23 @@ def to_nwb(window: Window, path: Path) -> int:
     about = f"neurosvm: {manifest['scenario']} on {manifest['wiring']}"
     about += f", fingerprint {history.position.fingerprint}"
     began = datetime.fromtimestamp((folder / "run.json").stat().st_mtime, UTC)
-    with atomic_path(path) as partial:
-        partial.write_bytes(nwb.nwb_file(spikes, window.spans(), _phases(window), about, began))
+    content = nwb.nwb_file(spikes, window.spans(), _phases(window), _trials(window), about, began)
+    write_atomically(path, bytes(content))
     return sum(len(times) for times, _ in spikes.values())
+
+
+def _trials(window: Window) -> dict[str, list[Any]]:
+    """Those that begin while spikes are observed. The rest would pass for silent."""
+    history, spans, columns = window.history, window.spans(), defaultdict(list)
+    folder, edges = history.folder, np.ravel(spans)
+    for phase, each in presentations(folder.plan(), folder, history.position, edges[0], edges[-1]):
+        if edges.searchsorted(each.start, "right") % 2:
+            row = vars(each) | {"phase": phase, "row": -1 if each.row is None else each.row}
+            row |= {"start_time": each.start / SECOND, "stop_time": each.stop / SECOND}
+            row["decision_time"] = np.nan if each.decided is None else each.decided / SECOND
+            for name, value in row.items():
+                columns[name].append(value)
+    return columns
 
 
 def _limited(window: Window, most: int) -> Iterator[Any]:

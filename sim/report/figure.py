@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, suggest
-from sim.report.legends import fit_names
+from sim.report.legends import broken, fit_names
 from sim.report.library import convert
 from sim.report.save import save_figure
 from sim.report.style import CONFIG
@@ -53,6 +53,8 @@ class Figure:
     views: str | None = None
     """A column of text whose values, such as phases, are drawn one at a time. A page offers the
     choice; elsewhere the first is drawn, unless `view` picks another."""
+    label: Sequence[str] = ()
+    """Columns of text whose first values head the drawing, a line each, to say what it shows."""
 
     def view_names(self) -> list[str]:
         return list(dict.fromkeys(self.columns[self.views])) if self.views else []
@@ -82,6 +84,12 @@ class Figure:
             chart = self.chart(alt.Chart({"name": "data"}))
             spec: dict[str, Any] = chart.to_dict(validate=False)
         spec.pop("$schema", None)
+        if self.label:
+            lines = " + '\\n' + ".join(
+                broken(f"data('data')[0].{column}", min(width, 480) // 6 - 8)
+                for column in self.label
+            )
+            spec["title"] = {"text": {"expr": f"length(data('data')) ? split({lines}, '\\n') : ''"}}
         fit = {"type": "fit-x", "contains": "padding"}
         spec = {"height": 220, **spec, "width": width, "autosize": fit, "config": CONFIG}
         # A page sets the width itself, and has two figures in a row.

@@ -1,13 +1,13 @@
 """Spike rasters, of whatever wires carry `sim.SPIKES`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sim.engine.ports import SPIKES
-from sim.engine.time import MS
+from sim.engine.time import MS, format_duration
 from sim.report.excerpt import Events, Excerpt
 from sim.report.figure import Figure, stack
 from sim.trace.recorder import carrying
@@ -17,28 +17,40 @@ _MOST_SPIKES, _MOST_CELLS, _MOST_VIEWS = 24_000, 100, 8
 
 def raster(excerpts: Sequence[Excerpt]) -> Figure | None:
     """A view for each excerpt and each port that fired in it."""
-    found = [view for excerpt in excerpts for view in _views(excerpt)][:_MOST_VIEWS]
-    if not found:
+    every = [(each, *port) for each in excerpts for port in firing_ports(each).items()]
+    if not (found := every[:_MOST_VIEWS]):
         return None
-    parts, sampled = [], False
-    for name, start, spikes in found:
+    parts = []
+    for excerpt, port, wire in found:
+        spikes = excerpt.messages(wire)
         kept = _some_cells(spikes, _MOST_SPIKES // len(found))
-        sampled |= len(kept) < len(spikes)
-        times = (kept.time - start) / MS
-        parts.append({"view": name, "time": times, "cell": kept.key, "mode": kept.text})
-    which = "an even sample of the cells" if sampled else "every cell"
-    caption = f"A stroke for each spike of {which}."
+        shown, cells = (len(np.unique(each.key)) for each in (kept, spikes))
+        of = f"{shown} of the {cells:,}" if shown < cells else f"all {cells}"
+        of += " cells that fired" + (
+            f", first {len(kept):,} spikes"
+            if shown == 1 and len(kept) < np.sum(spikes.key == kept.key[0])
+            else ""
+        )
+        about = {
+            "view": f"{excerpt.name}: {port}",
+            "of": f"{of} in {format_duration(excerpt.end - excerpt.start)}",
+        }
+        times = (kept.time - excerpt.start) / MS
+        parts.append(about | {"time": times, "cell": kept.key, "mode": kept.text})
+    caption = "A stroke for each spike. Of many cells an even sample is drawn, as the heading says."
+    if len(every) > len(found):
+        caption += f" These are {len(found)} of {len(every)} views."
     columns = stack(parts)
     draw = partial(_draw, modes=list(dict.fromkeys(columns["mode"])))
-    return Figure("Spikes", caption, columns, draw, wide=True, views="view")
+    return Figure("Spikes", caption, columns, draw, wide=True, views="view", label=("view", "of"))
 
 
-def _views(excerpt: Excerpt) -> Iterator[tuple[str, int, Events]]:
+def firing_ports(excerpt: Excerpt) -> dict[str, str]:
+    """Each port that fired, as "Box.port", and a wire that carried its spikes."""
     wires = {name: excerpt.circuit.wires[name] for name in carrying(excerpt.circuit, SPIKES)}
-    ports = {f"{wire.source}.{wire.output}": name for name, wire in wires.items()}
-    for port, wire in ports.items():
-        if len(spikes := excerpt.messages(wire)):
-            yield f"{excerpt.name}: {port}", excerpt.start, spikes
+    return {
+        f"{w.source}.{w.output}": name for name, w in wires.items() if len(excerpt.messages(name))
+    }
 
 
 def _some_cells(spikes: Events, budget: int) -> Events:

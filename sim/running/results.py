@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from sim.running.checkpoint import Position
 from sim.running.folder import RunFolder
 from sim.running.manifest import digest
 from sim.scenario.changes import Intervention, Setup
-from sim.scenario.model import PhaseOutcome
+from sim.scenario.model import PhaseOutcome, Presentation
 from sim.scenario.plan import Plan
 from sim.scenario.timing_report import review_plan
 
@@ -22,7 +23,7 @@ def write_results(
     """`summary.json` is written last: a folder that has it is complete."""
     if position.interventions:
         plan = _as_it_went(plan, folder, position)
-    outcomes, timing = _outcomes(plan, folder, position), review_plan(plan)
+    outcomes, timing = list(_outcomes(plan, folder, position)), review_plan(plan)
     for outcome in outcomes:
         checks = timing.phases[outcome.name]
         outcome.failed_checks = [name for name, check in checks.items() if check.warning]
@@ -74,11 +75,26 @@ def _as_it_went(plan: Plan, folder: RunFolder, position: Position) -> Plan:
     return replace(plan, schedule=phases)
 
 
-def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOutcome]:
+def presentations(
+    plan: Plan, folder: RunFolder, position: Position, since: int, until: int
+) -> Iterator[tuple[str, Presentation]]:
+    """The stimuli that began in a window, each with its phase."""
+    if position.interventions and position.finished:
+        plan = _as_it_went(plan, folder, position)
+    for phase in _outcomes(plan, folder, position, since, until):
+        for each in plan.parsed.model.presentations(plan.build.context, phase):
+            if since <= each.start < until:
+                yield phase.name, each
+
+
+def _outcomes(
+    plan: Plan, folder: RunFolder, position: Position, since: int = 0, until: float = math.inf
+) -> Iterator[PhaseOutcome]:
     """A phase ends at the checkpoint with which the next one begins."""
     ends = [*position.phases[1:], {"start": position.now, "checkpoint": position.number}]
-    outcomes = []
-    for each, begun, ended in zip(plan.phases, position.phases, ends, strict=True):
+    for each, begun, ended in zip(plan.phases, position.phases, ends, strict=False):
+        if ended["start"] < since or begun["start"] >= until:
+            continue
         records = defaultdict(list)
         for number in range(begun["checkpoint"], ended["checkpoint"]):
             for table, row in folder.checkpoint(number + 1).records():
@@ -88,10 +104,7 @@ def _outcomes(plan: Plan, folder: RunFolder, position: Position) -> list[PhaseOu
             return folder.checkpoint(number).states()
 
         start, end = begun["start"], ended["start"]
-        outcomes.append(
-            PhaseOutcome(each.name, each.settings, each.circuit, start, end, records, states)
-        )
-    return outcomes
+        yield PhaseOutcome(each.name, each.settings, each.circuit, start, end, records, states)
 
 
 def _finite(value: Any) -> Any:

@@ -121,6 +121,15 @@ class Effect:
 
 
 @dataclass
+class Prediction:
+    """A trained run's answers for new inputs."""
+
+    columns: dict[str, Sequence[Any]]
+    """`row`, `predicted` and `score`, and then the model's own."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Stored:
     """What a run of format 1 stored, as JSON trees for `Model.migrate` to change in place.
 
@@ -175,6 +184,22 @@ class Trial:
     right: bool
     seconds: float | None
     """Its reaction time, or None if no answer came."""
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """One stimulus as the senses met it. Times are in nanoseconds from the start of the run."""
+
+    start: int
+    stop: int
+    trial: int
+    """Counted from 0 in each phase."""
+    stimulus: str = ""
+    """Its name, if the scenario gives it one."""
+    row: int | None = None
+    label: str = ""
+    predicted: str = ""
+    decided: int | None = None
 
 
 class Model:
@@ -234,6 +259,15 @@ class Model:
         """Answer `neurosvm trace why` about a decision or a weight."""
         problem = f'the model "{self.name}" cannot explain a {question.about}.'
         raise InputError(f"{problem} Ask about an event, by its time and its box or wire.")
+
+    def presentations(self, context: Any, phase: PhaseOutcome) -> Sequence[Presentation]:
+        """What a phase showed, in order of time: for tables of trials and histograms of spikes."""
+        return []
+
+    def predict(self, run: Any, source: Any) -> Prediction:
+        """Show new inputs to the machine as a `sim.Run` left it, and gather its answers."""
+        problem = f'the model "{self.name}" makes its own stimuli, and classifies none from a file.'
+        raise InputError(f"{problem} Name a run that learnt a table or recordings.")
 
     def figures(self, run: Any) -> Mapping[str, Any]:
         """The model's own figures of a `sim.Run`, by name."""

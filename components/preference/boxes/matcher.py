@@ -29,6 +29,7 @@ class Matcher(Classifier):
     class Settings(Derivation):
         pass
 
+    learnt = "references", "typical"
     settings: Settings
     assembly = sim.Input(ASSEMBLY)
     lessons = sim.Input(LESSON)

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import sim
 from components.preference.arrays import Floats
@@ -38,6 +38,9 @@ class Presenter(sim.Box):
 class Classifier(sim.Box):
     """Gives verdicts on words by their partial references."""
 
+    learnt: ClassVar[tuple[str, ...]] = ()
+    """The attributes with which it goes on to judge new recordings."""
+
     @classmethod
     def references_in(cls, state: Mapping[str, Any]) -> dict[str, Floats]:
         """Table 1, given its attributes."""
@@ -69,6 +72,9 @@ class EventDetector(sim.Box):
 
 class ClusteredLayer(SpikingLayer):
     """A layer with a cluster of neurons for each channel (section 4.2)."""
+
+    learnt: ClassVar[tuple[str, ...]] = ("synapses",)
+    """The attributes with which it goes on to hear new recordings."""
 
     class Settings(Layer):
         pass

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -10,15 +11,16 @@ from pydantic import Field
 import sim
 
 from ..boxes.hobs import Turn
-from ..boxes.roles import Classifier, Examiner, Presenter
+from ..boxes.roles import Classifier, ClusteredLayer, Examiner, Presenter
 from ..boxes.signals import Lesson
 from ..speech.scores import reference_table, score, score_table
-from .corpus import SECTIONS, Corpus, load_corpus
+from .corpus import SECTIONS, Corpus, load_corpus, new_recordings
 from .trials import (
     PREDICTIONS,
     Table,
     Trial,
     overview,
+    presented,
     share,
     table,
     the_box,
@@ -120,6 +122,24 @@ class Auditory(sim.Model):
         overall = overall | {"classes": context.vocabulary}
         return sim.Summary(overall, by_phase, tables, overviews, warnings)
 
+    def presentations(self, context: Corpus, phase: sim.PhaseOutcome) -> list[sim.Presentation]:
+        rows, words = context.rows, context.words
+        return [replace(each, row=rows[take], label=words[take]) for take, each in presented(phase)]
+
+    def predict(self, run: sim.Run, source: Any) -> sim.Prediction:
+        recordings, circuit = new_recordings(source), run.circuit
+        sounds, states = [each.sound for each in recordings], run.states()
+        speaker, presenter, settings = the_box(circuit, Presenter)
+        given = {speaker: presenter.initial_state(sounds)}
+        for name, box in circuit.boxes.items():
+            if issubclass(box.cls, Classifier | ClusteredLayer):
+                given[name] = {key: states[name][key] for key in box.cls.learnt}
+        turns = [Turn(n, _lasts(presenter, settings, sound)) for n, sound in enumerate(sounds)]
+        records = sim.simulate(circuit, given, [turns], run.summary["seed"]).records
+        made = {row["trial"]: (row["best"], row["score"]) for row in records["decisions"]}
+        rows = ((n, *made.get(n, (None, None)), each.name) for n, each in enumerate(recordings))
+        return sim.Prediction(table(("row", "predicted", "score", "file"), rows))
+
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import speech_figures
 
@@ -127,14 +147,18 @@ class Auditory(sim.Model):
         return {"references": lambda: speech_figures.references(run), **own}
 
 
+def _lasts(presenter: type[Presenter], settings: Any, sound: Any) -> int:
+    """A word is heard to its end, and then its events are played."""
+    return 2 * presenter.length(settings, sound) + _FRINGE
+
+
 def _turns(corpus: Corpus, name: str, request: sim.Request) -> list[Turn]:
     _, presenter, settings = the_box(request.circuit, Presenter)
 
     def play(take: int, kind: Any = None) -> Turn:
-        # A word is heard to its end, and then its events are played.
         recording = corpus.recordings[take]
         lesson = Lesson(kind, "" if kind == "adapt" else recording.word) if kind else None
-        return Turn(int(take), 2 * presenter.length(settings, recording.sound) + _FRINGE, lesson)
+        return Turn(int(take), _lasts(presenter, settings, recording.sound), lesson)
 
     def shuffled(kind: str) -> list[Turn]:
         random = sim.stream(request.seed, f"phase.{name}")

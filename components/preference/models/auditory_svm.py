@@ -14,6 +14,7 @@ from components.recognition.build import Context, build
 from components.recognition.metrics import METRICS
 from components.recognition.model import COMPARED, Recognition
 from components.recognition.phases import PHASES, SleepPhase
+from components.recognition.predict import decide
 from components.recognition.sources import Sources
 from components.recognition.summary import summarise
 from components.recognition.task import Task
@@ -22,11 +23,12 @@ from components.world.hobs import HOBS
 
 from ..arrays import Floats
 from ..boxes.roles import ClusteredLayer, ClusterReader, EventDetector, FilterBank, Presenter
+from ..speech.cochlea import HOP
 from ..speech.layer import connect
 from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
 from .control import beside_the_control, control_accuracy
-from .corpus import SECTIONS, Corpus, load_corpus
+from .corpus import SECTIONS, Corpus, load_corpus, new_recordings
 from .trials import share, the_box
 
 MOST_WORDS = 40
@@ -118,7 +120,26 @@ class AuditorySVM(sim.Model):
             summary.overviews.append(beside_the_control(summary.metrics))
         return summary
 
+    def predict(self, run: sim.Run, source: Any) -> sim.Prediction:
+        """Only the ear is given the new words, and HOBS waits for the longest of them."""
+        plan, recordings = run.plan(), new_recordings(source)
+        context, circuit = plan.build.context, run.circuit
+        speaker, presenter, speaking = the_box(circuit, Presenter)
+        layer, hobs = the_box(circuit, ClusteredLayer)[0], circuit.directors[0]
+        sounds = [each.sound for each in [*context.corpus.recordings, *recordings]]
+        senses = {speaker: presenter.initial_state(sounds), layer: plan.build.initial_states[layer]}
+        lengths = [presenter.length(speaking, sound) for sound in sounds]
+        box, longer = circuit.boxes[hobs], max(lengths) - max(lengths[: -len(recordings)])
+        if longer:  # A word is heard and then played, in whole frames.
+            perception = box.settings.perception + 2 * longer + HOP
+            box = replace(box, settings=box.settings.model_copy(update={"perception": perception}))
+        circuit = replace(circuit, boxes=circuit.boxes | {hobs: box})
+        unheard = np.zeros((len(recordings), context.task.x.shape[1]))
+        files = [each.name for each in recordings]
+        return sim.Prediction(decide(run, unheard, circuit, senses) | {"file": files})
+
     migrate, check, intervene = Recognition.migrate, Recognition.check, Recognition.intervene
+    presentations = Recognition.presentations
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import speech_figures

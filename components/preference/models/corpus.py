@@ -131,14 +131,29 @@ def _add(corpus: Corpus, part: str, request: sim.Request) -> Ints:
         found = [
             Recording(str(path), word, read_sound(path, key)) for (word, _), path in paths.items()
         ]
-        if not copied and (noise := [f'"{it.name}"' for it in found if is_noise(it.sound)]):
-            problem = f"there is only noise in {listing(noise)}. Record a word, or remove the file."
-            raise sim.InputError(problem, key)
+        if not copied:
+            _refuse_noise(found, key)
         corpus.stored[part] = folder = f"recordings/{part}"
         corpus.files |= {f"{folder}/{word}/{name}": path for (word, name), path in paths.items()}
     corpus.recordings += found
     corpus.rows += range(len(found))
     return np.arange(len(corpus.rows) - len(found), len(corpus.rows))
+
+
+def new_recordings(source: Any) -> list[Recording]:
+    """Those of a file, a folder or a glob, in order of path. Their names need not be words."""
+    if not isinstance(source, str | Path):
+        raise sim.InputError("this run hears recordings. Name a file, a folder or a glob.")
+    _within_limits(paths := find_recordings(source), "")
+    found = [Recording(str(path), "", read_sound(path, "")) for path in paths]
+    _refuse_noise(found, "")
+    return found
+
+
+def _refuse_noise(found: list[Recording], key: str) -> None:
+    if noise := [f'"{it.name}"' for it in found if is_noise(it.sound)]:
+        problem = f"there is only noise in {listing(noise)}. Record a word, or remove the file."
+        raise sim.InputError(problem, key)
 
 
 def _gather(places: list[str], folder: Path, key: str, copied: bool) -> dict[tuple[str, str], Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -21,6 +21,7 @@ from .trials import (
     Table,
     Trial,
     overview,
+    presented,
     share,
     table,
     the_box,
@@ -119,6 +120,13 @@ class Cued(sim.Model):
         overall = found | {"groups": context.groups}
         overviews = [overview("What each cue led to", columns)]
         return sim.Summary(overall, by_phase, tables, overviews, unanswered(phases))
+
+    def presentations(self, context: Named, phase: sim.PhaseOutcome) -> list[sim.Presentation]:
+        cued, trials = _volleys(phase.settings.stimuli), trials_of(phase)
+        return [
+            replace(each, label=cued, predicted=_list(trials[each.trial].matched))
+            for _, each in presented(phase)
+        ]
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import cued_figures

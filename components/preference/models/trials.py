@@ -1,8 +1,8 @@
 """The trials that HOBS recorded, and what every preference model reports of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import sim
@@ -48,6 +48,22 @@ def trials_of(phase: sim.PhaseOutcome) -> list[Trial]:
         Trial(phase.name, number, stimulus, matched[number], *verdicts.get(number, ()))
         for number, stimulus in shown
     ]
+
+
+def presented(phase: sim.PhaseOutcome) -> Iterator[tuple[int, sim.Presentation]]:
+    """Each trial's stimulus, and its times from onset to verdict."""
+    circuit, asked = phase.circuit, phase.records["trials"]
+    wires = [w for w in circuit.wires.values() if w.source in circuit.directors]
+    lead = min((w.settings.delay for w in wires if w.output == "scene"), default=0)
+    verdicts = {row["trial"]: row for row in phase.records["decisions"]}
+    ends = [*(row["time"] for row in asked[1:]), phase.end]
+    for number, (row, end) in enumerate(zip(asked, ends, strict=False)):
+        each = sim.Presentation(row["time"] + lead, end + lead, number)
+        if made := verdicts.get(row["trial"]):
+            each = replace(
+                each, stop=made["time"], predicted=made["best"] or "", decided=made["time"]
+            )
+        yield row["stimulus"], each
 
 
 def unanswered(phases: Sequence[sim.PhaseOutcome]) -> list[str]:

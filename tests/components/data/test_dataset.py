@@ -79,7 +79,7 @@ def test_a_run_folder_loads_the_same(tmp_path, settings):
     stored = tomllib.loads(tomli_w.dumps(first.stored))
     second = load(Data.parse(stored), folder, 3, tested=True)
     for field in dataclasses.fields(first):
-        if field.name != "files":
+        if field.name not in ("files", "columns"):
             np.testing.assert_equal(getattr(second, field.name), getattr(first, field.name))
 
 

@@ -59,7 +59,9 @@ def test_the_ramp_of_three_patterns_is_the_one_worked_by_hand():
 def test_the_boundary_parts_the_machines_answers_and_follows_libsvm():
     x, y = gaussians(30, features=2)
     x = x * [10, 1] + [100, 0]
-    finished = run(scenario(NIGHT, data={"train": (x, y), "test": 0}, model={"gamma": 0.5}))
+    finished = run(
+        scenario(NIGHT, data={"train": (x, y), "test": 0}, model={"gamma": 0.5, "nu": 0.5})
+    )
     drawn, answers = plotted(finished, "boundary"), rows_of(finished, "predictions")
     regions = drawn[drawn["mark"] == "region"]
     clear = answers[answers["score"].abs() > answers["score"].abs().median() / 5]

@@ -83,6 +83,35 @@ def test_stored_spikes_say_when_they_were_observed(spiking, tmp_path):
     assert np.allclose(observed, [[start, start + 0.5]])
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("stored", [False, True])
+def test_archives_and_other_readers_take_the_file(spiking, tmp_path, stored):
+    import neo
+    import nwbinspector
+    import pynapple
+
+    count = spiking.trace.export(path := tmp_path / "out.nwb", "nwb", stored=stored)
+    config, least = nwbinspector.load_config("dandi"), "BEST_PRACTICE_VIOLATION"
+    assert not list(
+        nwbinspector.inspect_all(path, config, importance_threshold=least, progress_bar=False)
+    )
+    (segment,) = neo.io.NWBIO(str(path), "r").read_block().segments
+    assert sum(map(len, segment.spiketrains)) == count
+    session = pynapple.load_file(str(path))
+    assert sum(map(len, session["units"].values())) == count
+    assert "simulation" in session.nwb.subject.description
+    assert (session.nwb.invalid_times is not None) == stored
+    tested, trials = spiking.table("predictions").to_pandas(), session.nwb.trials.to_dataframe()
+    trials = trials[trials.phase == tested.phase[0]]
+    tested = tested[: len(trials) if stored else None]
+    assert len(trials) == len(tested) > 0
+    assert np.allclose(trials.start_time, tested.time - tested.latency)
+    assert np.allclose(trials.decision_time, tested.time)
+    assert (
+        trials[["row", "predicted"]].values.tolist() == tested[["row", "predicted"]].values.tolist()
+    )
+
+
 def test_nwb_without_spikes_or_pynwb(spiking, tmp_path, monkeypatch):
     with pytest.raises(sim.InputError, match="no wire here carries spikes"):
         night().trace.export(tmp_path / "out", "nwb")
