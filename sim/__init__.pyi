@@ -55,6 +55,7 @@ from .report.excerpt import Events as Events
 from .report.excerpt import Excerpt as Excerpt
 from .report.figure import Figure as Figure
 from .report.figure import stack as stack
+from .report.raster import raster as raster
 from .report.style import PALETTE as PALETTE
 from .report.timeline import timeline as timeline
 from .running.simulator import Simulator as Simulator

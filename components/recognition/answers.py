@@ -139,33 +139,49 @@ def learning_curve(
         by_day[answer.day, answer.purpose].append(answer)
     days = range(1, phase.settings.days + 1)
     surprises = np.bincount([row["day"] for row in phase.records["imprints"]], minlength=days.stop)
-    stored, forgotten = _memory_by_day(phase, held)
+    memory = _memory_by_day(phase, held)
     return {
         "phase": [phase.name] * len(days),
         "day": list(days),
         "met": [len(by_day[day, "live"]) for day in days],
         "surprises": surprises[1:].tolist(),
-        "stored": stored,
+        "stored": [stored for stored, _ in memory],
         "day_accuracy": [scored(task, by_day[day, "live"])["accuracy"] for day in days],
         "morning_accuracy": [scored(task, by_day[day, "quiz"])["accuracy"] for day in days],
-        "forgotten": forgotten,
+        "forgotten": [len(gone) for _, gone in memory],
     }
 
 
-def _memory_by_day(phase: sim.PhaseOutcome, held: set[tuple[str, int]]) -> list[list[int]]:
-    """How many patterns some box held at the end of each day, and how many the last let go."""
-    held, known, counts = set(held), set[int](), []
+def forgotten(
+    task: Task, phase: sim.PhaseOutcome, held: set[tuple[str, int]]
+) -> dict[str, list[Any]]:
+    """The columns of `forgotten.csv` for a `live` phase."""
+    days = enumerate(_memory_by_day(phase, held), 1)
+    gone = [(day, pattern) for day, (_, patterns) in days for pattern in sorted(patterns)]
+    return {
+        "phase": [phase.name] * len(gone),
+        "day": [day for day, _ in gone],
+        "row": [task.rows[pattern] for _, pattern in gone],
+        "label": [task.labels[pattern] for _, pattern in gone],
+    }
+
+
+def _memory_by_day(
+    phase: sim.PhaseOutcome, held: set[tuple[str, int]]
+) -> list[tuple[int, set[int]]]:
+    """How many patterns some box held at the end of each day, and those that none holds now."""
+    held, known, days = set(held), set[int](), []
     tables = "imprinted", "forgotten", "dawns"
     rows = [(row, table) for table in tables for row in phase.records[table]]
     for row, table in [*sorted(rows, key=lambda pair: pair[0]["time"]), ({}, "dawns")]:
         if table == "dawns":
             stored = {pattern for _, pattern in held}
-            counts.append((len(stored), len(known - stored)))
+            days.append((len(stored), known - stored))
             known = stored
         else:
             (held.add if table == "imprinted" else held.discard)((row["box"], row["stimulus"]))
             known.add(row["stimulus"])
-    return [list(column) for column in zip(*counts[1:], strict=True)]
+    return days[1:]
 
 
 def predictions(task: Task, phase: str, given: Sequence[Answer]) -> dict[str, list[Any]]:

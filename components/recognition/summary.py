@@ -6,7 +6,7 @@ from typing import Any
 
 import sim
 from components.recognition import diagnosis, overview
-from components.recognition.answers import learning_curve, predictions
+from components.recognition.answers import forgotten, learning_curve, predictions
 from components.recognition.build import Context
 from components.recognition.judge import Judge, holdings
 from components.recognition.metrics import METRICS, OF_DECISIONS, Assessment
@@ -35,6 +35,7 @@ def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summa
         elif do == "live":
             metrics["days"] = curve = learning_curve(task, phase, found.answers, held)
             _extend(tables["days"], curve)
+            _extend(tables["forgotten"], forgotten(task, phase, held))
         by_phase[phase.name], before, held = metrics, tallies, holdings(found.stores)
 
     decided = [p for do in ("present", "test") for p in phases if p.settings.do == do]

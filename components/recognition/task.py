@@ -112,6 +112,12 @@ class Task:
         return sorted({self.classes.index(name) for name in wanted})
 
     @property
+    def class_names(self) -> dict[str, str]:
+        """The class of each label that has one."""
+        pairs = zip(self.labels, self.class_of.tolist(), strict=True)
+        return {label: self.classes[place] for label, place in pairs if place >= 0}
+
+    @property
     def pairings(self) -> list[Pairing]:
         return list(combinations(range(len(self.classes)), 2))
 

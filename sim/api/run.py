@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from sim.api.simulator import Experiment, folder_at
 from sim.api.trace import Trace
 from sim.engine.circuit import Circuit
-from sim.engine.time import MS, SECOND, format_duration
+from sim.engine.ports import SPIKES
+from sim.engine.time import LONGEST, MS, SECOND, format_duration
 from sim.errors import InputError
 from sim.files import csv_cell
 from sim.inspection.window import Window
@@ -28,9 +30,10 @@ from sim.running.results import presentations
 from sim.running.resume import copy_past, fork
 from sim.running.simulator import Time, moment
 from sim.scenario.catalogue import Catalogue
-from sim.scenario.model import Prediction
+from sim.scenario.model import Prediction, Presentation
 from sim.scenario.plan import Plan
 from sim.trace.events import arrow_text, no_events
+from sim.trace.recorder import carrying
 
 
 class Run:
@@ -199,25 +202,27 @@ class Run:
         }
         return Figures({**everyone, **own, "wiring": lambda: diagram(plan)})
 
+    def presentations(self, since: int = 0, until: int = LONGEST) -> list[tuple[str, Presentation]]:
+        """The stimuli that began between two times, in nanoseconds, each with its phase."""
+        return list(presentations(self.plan(), self.folder, self._final().position, since, until))
+
     @cached_property
     def _firings(self) -> list[histograms.Firing]:
         """The spikes of the chosen window, or else of the opening of the last phases with some."""
-        history, found = self.trace.history, []
-        spiking = [(each, ports) for each in self.excerpts if (ports := firing_ports(each))]
-        for shown, ports in spiking[::-1][: histograms.MOST_PHASES]:
-            start, end = shown.start, min(shown.end, history.position.now)
-            if not self.window:
-                stop = min(history.phase(shown.name)[1], history.position.now)
-                end = min(stop, start + histograms.LONGEST)
-            whole = self.trace.events(start, end, wires=list(ports.values()))
-            heard = Excerpt(shown.name, start, end, shown.circuit, whole)
-            met = [
-                p for _, p in presentations(self.plan(), self.folder, history.position, start, end)
-            ]
-            for port, wire in ports.items():
-                spikes, name = heard.messages(wire), f"{shown.name}: {port}"
-                found.append(histograms.Firing(name, start, end, spikes.time, spikes.key, met))
-        return found
+        history, found = self.trace.history, list[list[histograms.Firing]]()
+        for shown in self.excerpts[::-1]:
+            wires = carrying(shown.circuit, SPIKES)
+            if not wires or len(found) == histograms.MOST_PHASES:
+                break
+            start, end = self.window or history.phase(shown.name)
+            end = min(end, history.position.now, end if self.window else start + histograms.LONGEST)
+            met = [each for _, each in self.presentations(start, end)]
+            # Replay only if there were spikes, or if the excerpt ended too early to tell.
+            if firing_ports(shown) or (met and (met[0].decided or 0) > shown.end):
+                events = self.trace.events(start, end, wires=wires)
+                if own := histograms.firings(replace(shown, end=end, table=events), met):
+                    found.append(own)
+        return [firing for own in found for firing in own]
 
     def between(self, since: Time | None = None, until: Time | None = None) -> "Run":
         """The same run, with figures that show this window. One end alone makes it 1 s long."""

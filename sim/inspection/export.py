@@ -54,9 +54,11 @@ def to_nwb(window: Window, path: Path) -> int:
                 heard[source.removeprefix("wire ")].append(entries[:, rows])
     spikes = {(circuit.wires[n].source, n): np.hstack(heard[n]) for n in wires if n in heard}
     if not spikes:
-        # A setting that is named after an output switches it on.
-        ends = ((circuit.wires[name].source, circuit.wires[name].output) for name in wires)
-        keys = [port for box, port in ends if port in circuit.boxes[box].settings.shared_names()]
+        # A setting that is named after a wire or its output switches it on.
+        ends = [
+            (w.source, key) for n, w in circuit.wires.items() if n in wires for key in (n, w.output)
+        ]
+        keys = [key for box, key in ends if key in circuit.boxes[box].settings.shared_names()]
         remedy = f"Run it with --set model.{keys[0]}=true, or choose" if keys else "Try"
         raise InputError(f"there are no spikes in the window. {remedy} another window.")
     manifest, folder = history.folder.manifest(), history.folder.path

@@ -9,7 +9,9 @@ import numpy as np
 
 from sim.engine.time import MS, SECOND, format_duration
 from sim.engine.train import Ints
+from sim.report.excerpt import Excerpt
 from sim.report.figure import Figure, stack
+from sim.report.raster import firing_ports
 from sim.report.style import EXACT
 from sim.scenario.model import Presentation
 
@@ -34,7 +36,16 @@ class Firing:
 
     @property
     def extent(self) -> str:
-        return f"{self.population:,} cells that fired in {format_duration(self.end - self.start)}"
+        length = format_duration(round(self.end - self.start, -6))
+        return f"{self.population:,} cells that fired in {length}"
+
+
+def firings(excerpt: Excerpt, presented: Sequence[Presentation]) -> list[Firing]:
+    heard = {port: excerpt.messages(wire) for port, wire in firing_ports(excerpt).items()}
+    return [
+        Firing(f"{excerpt.name}: {port}", excerpt.start, excerpt.end, own.time, own.key, presented)
+        for port, own in heard.items()
+    ]
 
 
 def psth(firings: Iterable[Firing]) -> Figure | None:
@@ -55,9 +66,9 @@ def _around(firing: Firing, name: str, presented: list[Presentation]) -> dict[st
     onsets = np.array([each.start for each in presented])
     later = [p.start for p in firing.presented if p.stimulus == name and p.start > onsets[0]]
     length = int(np.median(np.diff([onsets[0], *later])) if later else firing.end - onsets[0])
-    length = min(length, firing.end - int(onsets[0]), 2 * SECOND)
-    width = next(w * MS for w in (1, 2, 5, 10, 25) if w * MS * _BINS >= length)
-    edges = np.arange(-_BEFORE, length + 1, width)
+    length = min(length, firing.end - int(onsets[0]))
+    width = next(w * MS for w in (1, 2, 5, 10, 25, 50, 100, 1000) if w * MS * _BINS >= length)
+    edges = np.arange(-max(_BEFORE, width), length + 1, width)
     moments = onsets[:, None] + edges
     whole = (moments[:, :-1] >= firing.start) & (moments[:, 1:] <= firing.end)
     counts, trials = (np.diff(firing.times.searchsorted(moments)) * whole).sum(0), whole.sum(0)
@@ -127,8 +138,8 @@ def _draw_psth(chart: Any) -> Any:
     return bars + onset.encode(x=alt.datum(0))
 
 
-def _decades(channel: Any) -> Any:
-    ticks = [step * 10.0**power for power in range(-6, 6) for step in (1, 3)]
+def _decades(channel: Any, steps: Sequence[int] = (1, 3)) -> Any:
+    ticks = [step * 10.0**power for power in range(-12, 12) for step in steps]
     return channel.axis(values=ticks, labelExpr=f"format(datum.value, '{EXACT}')")
 
 
@@ -136,7 +147,9 @@ def _draw_intervals(chart: Any) -> Any:
     import altair as alt
 
     return chart.mark_rect(aria=False).encode(
-        x=_decades(alt.X("interval_ms:Q", title="interval (ms)").scale(type="log")),
+        x=_decades(
+            alt.X("interval_ms:Q", title="interval (ms)").scale(type="log", nice=False, padding=8)
+        ),
         x2="until_ms:Q",
         y=alt.Y("count:Q", title="intervals").axis(tickCount=5, tickMinStep=1),
         y2=alt.datum(0),
@@ -147,7 +160,11 @@ def _draw_intervals(chart: Any) -> Any:
 def _draw_spectrum(chart: Any) -> Any:
     import altair as alt
 
-    return chart.mark_line(strokeWidth=1, aria=False).encode(
+    # What lies below a millionth of the peak is rounding.
+    peak = chart.transform_joinaggregate(peak="max(power)")
+    floored = peak.transform_calculate(shown="max(datum.power, datum.peak / 1e6)")
+    y = alt.Y("shown:Q", title="power ((spikes/s)² per Hz)").scale(type="log")
+    return floored.mark_line(strokeWidth=1, aria=False).encode(
         x=_decades(alt.X("frequency_hz:Q", title="frequency (Hz)").scale(type="log", nice=False)),
-        y=alt.Y("power:Q", title="power ((spikes/s)² per Hz)").axis(tickCount=5),
+        y=_decades(y, (1,)),
     )

@@ -12,7 +12,7 @@ from sim.report.excerpt import Events, Excerpt
 from sim.report.figure import Figure, stack
 from sim.trace.recorder import carrying
 
-_MOST_SPIKES, _MOST_CELLS, _MOST_VIEWS = 24_000, 100, 8
+_MOST_SPIKES, _MOST_CELLS, _MOST_VIEWS = 24_000, 100, 10
 
 
 def raster(excerpts: Sequence[Excerpt]) -> Figure | None:
@@ -33,7 +33,7 @@ def raster(excerpts: Sequence[Excerpt]) -> Figure | None:
         )
         about = {
             "view": f"{excerpt.name}: {port}",
-            "of": f"{of} in {format_duration(excerpt.end - excerpt.start)}",
+            "of": f"{of} in {format_duration(round(excerpt.end - excerpt.start, -6))}",
         }
         times = (kept.time - excerpt.start) / MS
         parts.append(about | {"time": times, "cell": kept.key, "mode": kept.text})
@@ -72,7 +72,7 @@ def _draw(chart: Any, modes: list[str]) -> Any:
         thickness=1.2, size=size, opacity=1, orient="vertical", clip=True, aria=False
     )
     return marks.encode(
-        x=alt.X("time:Q", title="time from the start of the view (ms)").axis(tickCount=10),
+        x=alt.X("time:Q", title="time from the start of the view (ms)").axis(tickCount=6),
         y=alt.Y("cell:Q").scale(zero=False, nice=False, padding=9).axis(format="d", tickMinStep=1),
         color=alt.Color("mode:N", legend={"title": None} if any(modes) else None).scale(
             domain=modes

@@ -1,6 +1,6 @@
 """What all spiking networks share: a whole layer as one box, and a box that reads its spikes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,11 +25,6 @@ class SpikingLayer(sim.Box):
     currents = sim.Input(CURRENTS, wakes="train")
     spikes = sim.Output(sim.SPIKES)
     episode = sim.Output(EPISODE)
-
-    @classmethod
-    def response_in(cls, state: Mapping[str, Any]) -> tuple[Episode | None, int, Spikes]:
-        """Its last episode, when that began and the spikes of it, given its attributes."""
-        return state["current"], state["began"], Spikes(state["times"], state["cells"])
 
     def links(self) -> Synapses:
         raise NotImplementedError

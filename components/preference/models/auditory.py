@@ -141,10 +141,17 @@ class Auditory(sim.Model):
         return sim.Prediction(table(("row", "predicted", "score", "file"), rows))
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
+        from components.recognition.figures.answers import confusion
+
         from . import speech_figures
 
-        own = speech_figures.makers(run, run.plan().build.context)
-        return {"references": lambda: speech_figures.references(run), **own}
+        corpus = run.plan().build.context
+        words = sorted(set(corpus.words))
+        return {
+            **speech_figures.makers(run, corpus),
+            "references": lambda: speech_figures.references(run),
+            "confusion": lambda: confusion(run, words, {word: word for word in words}),
+        }
 
 
 def _lasts(presenter: type[Presenter], settings: Any, sound: Any) -> int:

@@ -4,13 +4,15 @@ from cmath import exp, pi
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 import networkx as nx
 
 import sim
 
-_MOST_STATES = 24
+_TITLE = "The extracted machine"
+_MOST_STATES, _LETTERS = 16, 4
 _NODE, _MARGIN = 17, 85
 """In pixels: a state's radius, and the room around the ring of states for loops and labels."""
 _HEAD = (
@@ -24,16 +26,43 @@ def makers(run: sim.Run) -> dict[str, Callable[[], sim.Figure | None]]:
 
 
 def machine(run: sim.Run) -> sim.Figure | None:
-    if "machine" not in run.summary or run.summary["states"] > _MOST_STATES:
+    if "machine" not in run.summary:
         return None
     graph = nx.node_link_graph(run.summary["machine"])
     verdict = "equivalent" if run.summary["equivalent"] else "not equivalent"
     caption = (
         f"The network's {run.summary['corners']} corners merge into {len(graph)} states, "
-        f"{verdict} to the language's automaton; a double ring accepts."
+        f"{verdict} to the language's automaton"
     )
-    columns = run.table("machine").to_pydict()
-    return sim.Figure("The extracted machine", caption, columns, svg=draw_machine(graph))
+    if len(graph) > _MOST_STATES:
+        return moves(graph, caption)
+    columns, svg = run.table("machine").to_pydict(), draw_machine(graph)
+    caption += "; a double ring accepts."
+    return sim.Figure(_TITLE, caption, columns, svg=svg, wide=len(graph) > 6)
+
+
+def moves(graph: nx.MultiDiGraph, caption: str) -> sim.Figure:
+    caption += ". They are too many for a ring, so each move is a mark, filled if it accepts."
+    places = {state: place for place, state in enumerate(graph)}
+    columns = sim.stack(
+        {"from": places[a], "symbol": symbol, "to": places[b], "accepts": _accepts(graph, b)}
+        for a, b, symbol in graph.edges(keys=True)
+    )
+    return sim.Figure(_TITLE, caption, columns, _draw_moves, wide=True)
+
+
+def _accepts(graph: nx.MultiDiGraph, state: str) -> bool:
+    return bool(graph.nodes[state]["output"] == "1")
+
+
+def _draw_moves(chart: Any) -> Any:
+    import altair as alt
+
+    x, y = alt.X("from:Q", title="from state"), alt.Y("to:Q", title="to state")
+    whole = [each.axis(format="d", tickMinStep=1).scale(padding=8, nice=False) for each in (x, y)]
+    placed = chart.encode(*whole, alt.Color("symbol:N"), tooltip=["from:Q", "symbol:N", "to:Q"])
+    filled = placed.transform_filter("datum.accepts").mark_circle(opacity=0.7)
+    return (placed.mark_point(opacity=0.7) + filled).properties(height=400)
 
 
 def learning(run: sim.Run) -> sim.Figure | None:
@@ -57,6 +86,7 @@ def draw_machine(graph: nx.MultiDiGraph) -> str:
     centre = {state: radius * way for state, way in outward.items()}
     slant = outward[start] * exp(1.1j)
     parts = [_arrow(*(centre[start] + slant * (_NODE + gap) for gap in (28, 20, 10, 0)))]
+    keys: dict[str, str] = {}  # A long label would cover others, so it is written below.
     for state in ring:
         for target, symbols in graph[state].items():
             if target == state:
@@ -65,17 +95,24 @@ def draw_machine(graph: nx.MultiDiGraph) -> str:
                 label = centre[state] + outward[state] * _NODE * 3.4
             else:
                 points, label = _bow(centre[state], centre[target])
-            parts += [_arrow(*points), _text(label, ", ".join(symbols))]
+            if len(words := ", ".join(symbols)) > _LETTERS:
+                words = keys.setdefault(words, f"[{len(keys) + 1}]")
+            parts += [_arrow(*points), _text(label, words)]
     for state, at in centre.items():
-        rings = (_NODE, _NODE - 3) if graph.nodes[state]["output"] == "1" else (_NODE,)
+        rings = (_NODE, _NODE - 3) if _accepts(graph, state) else (_NODE,)
         place = f'cx="{at.real:.1f}" cy="{at.imag:.1f}" fill="white" stroke="{sim.PALETTE[0]}"'
         parts += [*(f'<circle {place} r="{r}"/>' for r in rings), _text(at, state)]
     half = radius + _MARGIN
+    lines = [line for words, key in keys.items() for line in wrap(f"{key} {words}", half // 4)]
+    parts += [
+        _text(complex(10 - half, half + 16 * n), line, "start") for n, line in enumerate(lines)
+    ]
+    down = 2 * half + 16 * len(lines)
     parts.insert(0, f'<rect x="{-half}" y="{-half}" width="100%" height="100%" fill="white"/>')
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-half} {-half} {2 * half} {2 * half}" '
-        f'width="{2 * half}" height="{2 * half}" font-family="Helvetica, Arial, Liberation Sans, '
-        f'sans-serif" font-size="12" text-anchor="middle">{_HEAD}{"".join(parts)}</svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-half} {-half} {2 * half} {down}" '
+        f'width="{2 * half}" height="{down}" font-family="Helvetica, Arial, Liberation Sans, '
+        f'sans-serif" font-size="12">{_HEAD}{"".join(parts)}</svg>'
     )
 
 
@@ -95,5 +132,6 @@ def _arrow(*points: complex) -> str:
     return f'<path d="M{first}C{" ".join(rest)}" {look}/>'
 
 
-def _text(at: complex, text: str) -> str:
-    return f'<text x="{at.real:.1f}" y="{at.imag + 4:.1f}" fill="#22272e">{escape(text)}</text>'
+def _text(at: complex, text: str, anchor: str = "middle") -> str:
+    place = f'x="{at.real:.1f}" y="{at.imag + 4:.1f}" text-anchor="{anchor}"'
+    return f'<text {place} fill="#22272e">{escape(text)}</text>'

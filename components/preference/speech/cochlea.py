@@ -84,12 +84,15 @@ class Events:
     duration: int
 
 
-def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
-    """The power in each channel (columns) every `HOP` (rows), from the word's start to its end."""
-    emphasised = sound - _PRE_EMPHASIS * np.concatenate([sound[:1], sound[:-1]])
-    length = cochlea.frame // _SAMPLE
-    padded = np.pad(emphasised, max(length, _LOUDNESS_SAMPLES))
-    # The ends are found to the sample, so that silence before a word cannot shift its frames.
+def _emphasised(sound: Floats, cochlea: Cochlea) -> tuple[Floats, int]:
+    """The sound with its high frequencies raised, and the samples of silence put at each end."""
+    margin = max(cochlea.frame // _SAMPLE, _LOUDNESS_SAMPLES)
+    return np.pad(sound - _PRE_EMPHASIS * np.concatenate([sound[:1], sound[:-1]]), margin), margin
+
+
+def word_span(sound: Floats, cochlea: Cochlea) -> tuple[int, int]:
+    """The word's first and last sample, so that silence before it cannot shift its frames."""
+    padded, margin = _emphasised(sound, cochlea)
     half = _LOUDNESS_SAMPLES // 2
     around = sliding_window_view(np.pad(padded**2, (half, half - 1)), _LOUDNESS_SAMPLES)
     loudness = dot(around, hann(_LOUDNESS_SAMPLES))
@@ -98,7 +101,13 @@ def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
     loud = np.flatnonzero(loudness >= loudness.max() * 10 ** (-cochlea.trim / 10))
     stretches = np.split(loud, np.flatnonzero(np.diff(loud) > cochlea.pause // _SAMPLE) + 1)
     loud = max(stretches, key=lambda stretch: np.sqrt(loudness[stretch]).sum())
-    centres = np.arange(loud[0], loud[-1] + 1, HOP // _SAMPLE)
+    return int(loud[0]) - margin, int(loud[-1]) - margin
+
+
+def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
+    """The power in each channel (columns) every `HOP` (rows), from the word's start to its end."""
+    (padded, margin), (first, last) = _emphasised(sound, cochlea), word_span(sound, cochlea)
+    centres, length = margin + np.arange(first, last + 1, HOP // _SAMPLE), cochlea.frame // _SAMPLE
     frames = sliding_window_view(padded, length)[centres - length // 2]
     size = max(length, 256)
     spectrum = np.fft.rfft(frames * hann(length), size)

@@ -20,7 +20,7 @@ _SEARCHED = 3600 * sim.SECOND
 
 
 def figures(run: sim.Run) -> dict[str, Callable[[], sim.Figure | None]]:
-    history = cache(partial(sleep.history, run))
+    history, task = cache(partial(sleep.history, run)), run.plan().build.context.task
     return {
         "timeline": partial(timeline, run),
         "weights": lambda: sleep.weights(run, history()),
@@ -28,7 +28,7 @@ def figures(run: sim.Run) -> dict[str, Callable[[], sim.Figure | None]]:
         "days": partial(answers.days, run),
         "memories": partial(answers.memories, run),
         "ramp": partial(ramp, run),
-        "confusion": partial(answers.confusion, run),
+        "confusion": lambda: answers.confusion(run, task.classes, task.class_names),
         "boundary": partial(boundary, run),
         "bursts": partial(answers.bursts, run),
     }

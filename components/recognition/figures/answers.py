@@ -1,7 +1,7 @@
 """Figures of what the machine answered: by class, by day, and by the bursts that it spent."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,11 +12,9 @@ _UNDECIDED = "(no decision)"
 _EMPTY = "#f6f9fc"
 
 
-def confusion(run: sim.Run) -> sim.Figure | None:
-    task = run.plan().build.context.task
+def confusion(run: sim.Run, classes: Sequence[str], names: Mapping[str, str]) -> sim.Figure | None:
+    """`names` gives the class of each label that has one."""
     tests = [name for name, phase in run.summary["phases"].items() if phase["do"] == "test"]
-    class_of = dict(zip(task.labels, task.class_of.tolist(), strict=True))
-    names = {label: task.classes[place] for label, place in class_of.items() if place >= 0}
     answers = run.table("predictions").select(["phase", "label", "predicted"]).to_pydict()
     counts: dict[str, Counter[tuple[str, str]]] = {n: Counter() for n in tests[::-1][:_MOST_TESTS]}
     for phase, label, predicted in zip(*answers.values(), strict=True):
@@ -24,18 +22,22 @@ def confusion(run: sim.Run) -> sim.Figure | None:
             counts[phase][names[label], predicted or _UNDECIDED] += 1
     cells = []
     for phase, counted in counts.items():
+        right = sum(count for (true, said), count in counted.items() if true == said)
+        of = f"{phase}: {right:,} of {counted.total():,} right"
         totals = Counter(true for true, _ in counted.elements())
         for (true, predicted), count in sorted(counted.items()):
-            cell = {"view": phase, "class": true, "predicted": predicted, "count": count}
+            cell = {"view": phase, "of": of, "class": true, "predicted": predicted, "count": count}
             cells.append(cell | {"share": count / totals[true]})
     if not cells:
         return None
     columns = sim.stack(cells)
     caption = "Test decisions by true and predicted class, shaded by their share of the true class."
-    draw = partial(
-        _draw_confusion, classes=task.classes, undecided=_UNDECIDED in columns["predicted"]
-    )
-    return sim.Figure("Confusion matrix", caption, columns, draw, views="view")
+    if len(tests) > _MOST_TESTS:
+        caption += f" These are the last {_MOST_TESTS} of {len(tests):,} tests."
+    if len(classes) > _MOST_NUMBERED:
+        caption += " With so many classes, the counts are only in the figure's table."
+    draw = partial(_draw_confusion, classes=classes, undecided=_UNDECIDED in columns["predicted"])
+    return sim.Figure("Confusion matrix", caption, columns, draw, views="view", label=("of",))
 
 
 def days(run: sim.Run) -> sim.Figure | None:
@@ -48,8 +50,11 @@ def days(run: sim.Run) -> sim.Figure | None:
 
 def memories(run: sim.Run) -> sim.Figure | None:
     series = {"stored": "stored after the night", "surprises": "surprises in the day"}
+    series["forgotten"] = "forgotten in the night"
     columns = _by_day(run, series, "patterns")
-    caption = "The patterns imprinted each day, and all those that are stored the morning after."
+    caption = (
+        "The patterns imprinted and forgotten each day, and all those stored the morning after."
+    )
     draw = partial(_draw_days, series=series, field="patterns", form=",~f")
     return sim.Figure("Memories day by day", caption, columns, draw) if columns else None
 
@@ -82,22 +87,24 @@ def _by_day(run: sim.Run, series: Mapping[str, str], field: str) -> dict[str, li
             points += [
                 {"phase": name, "day": before + day, "series": title, field: value}
                 for key, title in series.items()
-                for day, value in zip(curve["day"], curve[key], strict=True)
+                for day, value in zip(curve["day"], curve.get(key, ()), strict=False)
                 if value is not None
             ]
             before += len(curve["day"])
     return sim.stack(points)
 
 
-def _draw_confusion(chart: Any, classes: tuple[str, ...], undecided: bool) -> Any:
+def _draw_confusion(chart: Any, classes: Sequence[str], undecided: bool) -> Any:
     import altair as alt
 
     answers, few = [*classes, *[_UNDECIDED] * undecided], len(classes) <= _MOST_NUMBERED
-    slant = 0 if len(answers) * max(map(len, answers)) < 50 else -40
-    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelOverlap": not few}
-    axis |= {"labelPadding": 6, "labelLimit": 90}
+    longest = max(map(len, answers))
+    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6}
+    across: dict[str, Any] = axis | {"labelAngle": 0 if len(answers) * longest < 28 else -90}
+    if len(classes) > 16:  # At a column's width, no more names fit side by side.
+        across |= {"labelFontSize": alt.expr("min(11, bandwidth('x'))")}
     cells = chart.encode(
-        x=alt.X("predicted:N").scale(domain=answers).axis(labelAngle=slant, **axis),
+        x=alt.X("predicted:N").scale(domain=answers).axis(**across),
         y=alt.Y("class:N", title="true class").scale(domain=list(classes)).axis(**axis),
         tooltip=["class:N", "predicted:N", "count:Q", alt.Tooltip("share:Q", format=".1%")],
     )
@@ -108,7 +115,7 @@ def _draw_confusion(chart: Any, classes: tuple[str, ...], undecided: bool) -> An
     ink = alt.when("datum.share > 0.5").then(alt.value("white")).otherwise(alt.value("black"))
     squares = cells.mark_rect(stroke="white", strokeWidth=1 if few else 0).encode(color=shade)
     numbers = [cells.mark_text().encode(text="count:Q", color=ink)] if few else []
-    return alt.layer(squares, *numbers, view={"fill": _EMPTY})
+    return alt.layer(squares, *numbers, view={"fill": _EMPTY}, height=max(220, 12 * len(classes)))
 
 
 def _curves(chart: Any, series: Mapping[str, str]) -> Any:

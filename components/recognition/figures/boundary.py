@@ -1,6 +1,7 @@
 """The decision boundary of a machine with two features."""
 
 from functools import partial
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,10 @@ def boundary(run: sim.Run) -> sim.Figure | None:
     caption = "The class that the final weights give each point, with the stored patterns"
     caption += ", filled if they are support vectors"
     caption += ", and the exact SVM's boundary as a line." if exact else "."
+    if len(shown) < len(stored):
+        caption += f" Only {len(shown):,} of the {len(stored):,} patterns are drawn."
+    if len(stored) > _MOST_JUDGED:
+        caption += f" The exact boundary is left out above {_MOST_JUDGED:,} patterns."
     draw = partial(_draw, task=task, dot=70 if len(shown) <= 40 else 24)
     return sim.Figure("Decision boundary", caption, sim.stack(parts), draw)
 
@@ -101,8 +106,8 @@ def _draw(chart: Any, task: Task, dot: int) -> Any:
 
     scale, colour = {"zero": False, "nice": False}, class_colour(task)
     placed = chart.encode(
-        x=alt.X("x:Q", title=task.features[0], scale=scale).axis(tickCount=6, titleLimit=280),
-        y=alt.Y("y:Q", title=task.features[1], scale=scale).axis(tickCount=6, titleLimit=280),
+        x=alt.X("x:Q", title=wrap(task.features[0], 40), scale=scale).axis(tickCount=6),
+        y=alt.Y("y:Q", title=wrap(task.features[1], 40), scale=scale).axis(tickCount=6),
     )
 
     def marked(mark: str) -> Any:

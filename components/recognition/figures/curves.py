@@ -48,9 +48,7 @@ def _convergence(run: sim.Run) -> sim.Curve:
 
 
 def trials(run: sim.Run) -> list[sim.Trial]:
-    task = run.plan().build.context.task
-    class_of = dict(zip(task.labels, task.class_of.tolist(), strict=True))
-    names = {label: task.classes[place] for label, place in class_of.items() if place >= 0}
+    names = run.plan().build.context.task.class_names
     return [
         sim.Trial(
             ", ".join(filter(None, [row["phase"], str(row.get("stimulus") or "")])),

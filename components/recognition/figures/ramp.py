@@ -27,7 +27,9 @@ def ramp(run: sim.Run) -> sim.Figure | None:
     if not parts:
         return None
     caption = "The running sum of kernel values over one window, and the c·h(x) that was then sent."
-    return sim.Figure("One cycle's sum", caption, sim.stack(parts), _draw, views="view")
+    caption += f" These are {_MOST_VIEWS} of {len(found)} phases." * (len(found) > _MOST_VIEWS)
+    columns = sim.stack(parts)
+    return sim.Figure("One cycle's sum", caption, columns, _draw, views="view", label=("of",))
 
 
 def _first_sum(excerpt: sim.Excerpt) -> tuple[int, str] | None:
@@ -51,6 +53,7 @@ def _curves(run: sim.Run, excerpt: sim.Excerpt, time: int, wire: str) -> list[di
     times = np.append(times[:: -(-len(times) // _MOST_POINTS)], end)
     up, down = (running_sum(terms, times, sign) for sign in (1, -1))
     about = {"view": excerpt.name, "box": box, "input": heard.tag.percept.text, "key": heard.key}
+    about["of"] = f"{excerpt.name}: the first sum of {box}"
     ms = (times - times[0]) / sim.MS
     areas: list[Any] = [up, down, up + down, heard.value]
     curves = zip(_SERIES, [ms, ms, ms, ms[-1]], areas, strict=True)

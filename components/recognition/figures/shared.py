@@ -11,7 +11,7 @@ def class_colour(task: Task) -> Any:
     """The column "class" as a colour, which for each class is the same in every figure."""
     import altair as alt
 
-    colour = alt.Color("class:N", title=None).legend(columns=5, labelLimit=90)
+    colour = alt.Color("class:N", title=None)
     if len(task.classes) > _MOST_COLOURS:
         return colour
     return colour.scale(domain=list(task.classes))

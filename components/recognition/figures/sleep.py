@@ -73,11 +73,12 @@ def weights(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | Non
     shown, parts = list(learnt.items())[:_MOST_PAIRINGS], []
     for pairing, each in shown:
         room = min(_MOST_LINES, _MOST_POINTS // len(shown) // len(each.times))
-        for column in _spread(np.arange(len(each.ids)), room):
+        for column in (columns := _spread(np.arange(len(each.ids)), room)):
             stored, pattern = ~np.isnan(each.alpha[:, column]), each.ids[column]
             parts.append(
                 {
                     "view": " against ".join(task.classes[label] for label in pairing),
+                    "of": f"{len(columns):,} of {len(each.ids):,} patterns",
                     "seconds": (each.times[stored] - start) / sim.SECOND,
                     "pattern": int(pattern),
                     "row": task.rows[pattern],
@@ -89,14 +90,15 @@ def weights(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | Non
         return None
     which = "each stored pattern"
     if len(parts) < sum(len(each.ids) for _, each in shown):
-        which = "an even sample of the stored patterns"
+        which = f"an even sample of up to {_MOST_LINES} stored patterns"
     if len(shown) < len(learnt):
         which += f", in {len(shown)} of {len(learnt)} pairings"
     caption = f"The weight α of {which}: those that end above zero are the support vectors."
     one_night = list(nights) == list(_spans(run, "sleep")) and len(nights) == 1
     draw = partial(_draw_weights, task=task, length=end - start, one_night=one_night)
     views = "view" if len(task.classes) > 2 else None
-    return sim.Figure("Weights through sleep", caption, sim.stack(parts), draw, views=views)
+    title, label = "Weights through sleep", ("view", "of") if views else ("of",)
+    return sim.Figure(title, caption, sim.stack(parts), draw, views=views, label=label)
 
 
 def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure | None:
@@ -129,6 +131,8 @@ def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure |
         return None
     caption = "How far the objective α'Qα lies above the exact SVM's minimum, as a share of it."
     caption += " It is the mean of the pairings." * (len(histories) > 1)
+    if len(nights) > _MOST_NIGHTS:
+        caption += f" These are {len(parts)} of {len(nights):,} nights."
     draw = partial(_draw_convergence, length=longest, several=len(parts) > 1, gaps=gaps)
     return sim.Figure("Convergence", caption, columns, draw)
 

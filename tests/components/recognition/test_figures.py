@@ -117,3 +117,26 @@ def test_stimuli_without_a_decision_have_a_column():
 )
 def test_a_run_has_only_the_figures_that_it_can_fill(phases, keys, names):
     assert list(run(scenario(phases, **keys)).figures) == names
+
+
+def test_a_life_says_what_it_forgot_and_which_days_are_shown():
+    life = {"do": "live", "days": 20, "sleep": "20s", "quiz": 0}
+    model = {"forget": True, "surprise": "margin", "replay": "queued", "nu": 0.2}
+    finished = run(scenario([life], rows=80, model=model))
+    days, gone = rows_of(finished, "days"), rows_of(finished, "forgotten")
+    drawn = plotted(finished, "memories").query("series == 'forgotten in the night'")
+    assert drawn["patterns"].tolist() == [(gone.day == day).sum() for day in days.day]
+    assert (days.surprises - days.forgotten).cumsum().tolist() == days.stored.tolist()
+    assert len(gone) > 0
+    assert not set(gone.row) & set(rows_of(finished, "weights").row)
+    table = finished.summary["overviews"][0]
+    assert f"{len(table['rows'])} of 20 rows" in table["title"]
+
+
+def test_the_overview_and_the_confusion_matrix_name_their_test():
+    tests = [{"do": "test", "name": f"t{n}", "rows": [0, 1]} for n in range(9)]
+    finished = run(scenario([NIGHT[0], *tests, NIGHT[1]]))
+    assert finished.summary["overviews"][-1]["columns"][0] == "answers in t8, memory after sleep"
+    figure, right = finished.figures["confusion"], round(2 * finished.summary["accuracy"])
+    assert "last 8 of 9 tests" in figure.caption
+    assert f"t8: {right} of 2 right" in figure.to_svg()
