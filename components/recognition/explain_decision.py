@@ -139,4 +139,5 @@ def _text(values: Record, memories: int, closed: list[str]) -> list[str]:
     if values["other"]:
         parts += f", {values['other']:+.6g} from other boxes on its way"
     text.append(f"Score {values['score']:.6g}: {parts}.")
-    return [*text, "Each memory gives y × weight × kernel. Its weight is its time on show over c."]
+    weight = "Its weight is its time on show, less any leak, over c."
+    return [*text, f"Each memory gives y × weight × kernel. {weight}"]

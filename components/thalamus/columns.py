@@ -42,7 +42,10 @@ class Columns(Cortex):
         replay: Literal["random", "queued"] = sim.shared(
             "queued", 'How dreams are chosen: at "random" as in the paper, or in fair turns.'
         )
-        stint: sim.Duration = Field(0, description="Unused: it lets columns replace an OM.")
+        stint: sim.Duration = Field(
+            300 * sim.MS,
+            description="How often, in whole rounds, it brings its weights up to date.",
+        )
 
         @property
         def round(self) -> int:
@@ -112,7 +115,9 @@ class Columns(Cortex):
 
     def _times(self) -> Timetable:
         if self._timetable is None:
-            self._timetable = Timetable(self.seats, self.store.patterns, self.slot)
+            self._timetable = Timetable(
+                self.seats, self.store.patterns, self.slot, self.settings.stint
+            )
         return self._timetable
 
     def _show(self, pairing: Pairing, weights: Weights) -> None:

@@ -8,8 +8,7 @@ import sim
 from components.svm.patterns import Patterns
 
 _GOLDEN = (5**0.5 - 1) / 2
-_SLOTS_AHEAD = 27
-"""Sent at a time. In sleep the weights are brought up to date as often."""
+_MOST_ROUNDS = 100
 
 
 @sim.plain
@@ -49,7 +48,7 @@ class Seats:
 class Timetable:
     """When the `living` patterns of a sheet are shown. The columns are up to a slot out of step."""
 
-    def __init__(self, seats: Seats, patterns: Patterns, slot: int) -> None:
+    def __init__(self, seats: Seats, patterns: Patterns, slot: int, stint: int) -> None:
         table, slots = seats.table.copy(), seats.table.shape[1]
         table[list(seats.lesioned)] = -1
         self.places = np.flatnonzero(np.isin(patterns.ids, table))
@@ -62,9 +61,10 @@ class Timetable:
         self.lookup = living.slots, columns.copy(), turns.copy(), onsets, seated, slot
         """For each id its place; for each place its column, turn and onset; and the way back."""
 
-        self.period, rounds = slots * slot, max(1, _SLOTS_AHEAD // slots)
+        self.period = slots * slot
+        rounds = min(max(1, stint // self.period), _MOST_ROUNDS)
         self.length = rounds * self.period
-        """Of the whole rounds that the rest is about, which go out as one train."""
+        """Of the whole rounds in a stint, which go out as one train."""
         order = onsets.argsort(kind="stable")
         self.shown = np.tile(order, rounds)
         self.onsets = (onsets[order] + self.period * np.arange(rounds)[:, None]).ravel()

@@ -70,7 +70,7 @@ class SheetCL(BurstLogic):
                 heard = replace(tag, c=tag.c * length / tag.period, round=exact)
                 summation.reading, summation.halfway = Reading(percept, heard), length // 2
                 summation.samples += int(np.count_nonzero(shown.values[begun]))
-                values = self.weigh(shown, percept).values
-                terms = sim.Train(onsets, shown.keys, values)
-                summation.area += 0.0 if summation.leak else float((values * (ends - onsets)).sum())
-                self.add_terms(summation, summation.terms(opened_at, terms, ends - onsets))
+                weighed = sim.Train(onsets, shown.keys, self.weigh(shown, percept).values)
+                terms = summation.terms(opened_at, weighed, ends - onsets)
+                summation.area += float(terms.areas.sum()) * sim.SECOND
+                self.account.put(tag=terms)

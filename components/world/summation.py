@@ -75,14 +75,10 @@ class SummingUnit(Part):
                 summation.heard = heard
             if summation.leak or self.account.heard:
                 for shown, lengths in _laid_out(spans, sign, self.now):
-                    self.add_terms(summation, summation.terms(opened_at, shown, lengths))
-
-    def add_terms(self, summation: Summation, terms: Terms) -> None:
-        """Add them with the leak, if there is one, and account for them."""
-        if summation.leak:
-            summation.area += float(terms.areas.sum()) * sim.SECOND
-        if self.account.heard:
-            self.account.put(tag=terms)
+                    terms = summation.terms(opened_at, shown, lengths)
+                    if summation.leak:
+                        summation.area += float(terms.areas.sum()) * sim.SECOND
+                    self.account.put(tag=terms)
 
     def send_sum(self, summation: Summation) -> None:
         """Send it, if anything was heard."""

@@ -31,7 +31,7 @@ class Forgetful(Rule):
     def change(self, lesson):
         self.last = lesson.credit
 """
-MACHINES = pytest.mark.parametrize("wiring", ["cqm", "thalamus"])
+MACHINES = pytest.mark.parametrize("wiring", ["cqm", "thalamus", "thalamus-columns"])
 
 
 @pytest.fixture

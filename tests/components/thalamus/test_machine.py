@@ -160,3 +160,25 @@ def test_a_slow_relay_passes_only_the_states_that_last():
     # Pear's dwell is 6 ms, apple's 9 ms and mould's 15 ms.
     assert set(trace[trace.wire == "layer5"].key) == {0, 1, 2}
     assert set(trace[trace.wire == "D5"].key) == {0, 2}
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        {"model.eligibility": "13ms"},
+        {"model.eligibility": "14001us"},
+        {"model.eligibility": "15ms"},
+        {"wires.M5.jitter": "900us"},
+    ],
+)
+def test_credit_bears_an_error_of_a_millisecond(error):
+    table = scenario([IMPRINT, {"do": "sleep", "for": "3min"}], 24, "thalamus")
+    found, strict = (run(table, **error, **{"boxes.OM.tolerance": t}) for t in ("1ms", "0ms"))
+    assert found.summary["miscredited"] == 0 and strict.summary["miscredited"] > 0.05
+    assert found.summary["objective_gap"] < 0.15 < strict.summary["objective_gap"]
+
+
+def test_the_tolerance_changes_nothing_when_the_timing_is_right():
+    table = scenario([IMPRINT, {"do": "sleep", "for": "1min"}], 24, "thalamus")
+    one, other = (run(table, **{"boxes.OM.tolerance": t}) for t in ("1ms", "0ms"))
+    assert one.table("weights") == other.table("weights")
