@@ -16,7 +16,7 @@ from components.thalamus.seats import Seats, Timetable
 from components.world import signals
 from components.world.signals import Round, Stage, mode_of
 
-_HALVING = {"random": 300, "queued": 3000}
+_HALVING = {"random": 300, "queued": 2000}
 """Dreams after which the learning rate has halved. Random ones are noisier."""
 _DRIFT = 311
 """Asleep a slot is longer by one part in this many, so that no rhythm can lock on the rounds."""
@@ -156,6 +156,7 @@ class Columns(Cortex):
         for line in self.feedback:
             for train, since, until in line.take():
                 dream, back = train.tag.percept, self.now - until - self.settings.eligibility
+                since = max(since, self.began - back)
                 feedback = train.times, train.keys, train.values, since, until, back, dream.stimulus
                 if dream.onset > self.began:
                     count, astray, own = _credit(memory, times.lookup, feedback)
