@@ -6,5 +6,3 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Singles = NDArray[np.float32]
-"""Single precision, which fits a layer in the processor's cache and doubles its speed."""

@@ -11,7 +11,8 @@ from components.preference.boxes.signals import Episode
 from components.preference.framework.columns import Columns, active
 from components.preference.framework.preferences import next_corner
 from components.preference.networks.assembly import Assemblies, AssemblyLayout, connect_assemblies
-from components.preference.networks.neurons import Spikes, Synapses
+from components.preference.networks.neurons import Synapses
+from components.world.spikes import Spikes
 
 
 class AssemblyNetwork(CuedNetwork):

@@ -7,7 +7,7 @@ import numpy as np
 from components.preference.arrays import Floats
 from components.preference.boxes.cued import CuedNetwork, IntervalReader, Intervals
 from components.preference.boxes.signals import Episode
-from components.preference.networks.neurons import Spikes, Synapses
+from components.preference.networks.neurons import Synapses
 from components.preference.networks.synfire import ChainLayout, Chains, connect_chains
 from components.preference.networks.synfire_machine import (
     chain_machine,
@@ -15,6 +15,7 @@ from components.preference.networks.synfire_machine import (
     pool_activity,
     volley_shapes,
 )
+from components.world.spikes import Spikes
 
 
 class ChainNetwork(CuedNetwork):

@@ -14,7 +14,8 @@ from components.preference.boxes.signals import (
     vector,
 )
 from components.preference.boxes.spiking import SpikeReader, SpikingLayer
-from components.preference.networks.neurons import Spikes, Synapses
+from components.preference.networks.neurons import Synapses
+from components.world.spikes import Spikes
 
 
 class CuedNetwork(SpikingLayer):

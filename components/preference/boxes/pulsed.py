@@ -9,10 +9,11 @@ from pydantic import Field
 import sim
 from components.preference.boxes.roles import ClusteredLayer
 from components.preference.boxes.signals import ERRORS, LESSON, received
-from components.preference.networks.neurons import Spikes, Synapses
+from components.preference.networks.neurons import Synapses
 from components.preference.speech.cochlea import CHANNELS
 from components.preference.speech.layer import CLUSTER, connect, same_cluster
 from components.preference.speech.plasticity import adapt, correct
+from components.world.spikes import Spikes
 
 
 class PulsedLayer(ClusteredLayer):

@@ -7,7 +7,8 @@ import numpy as np
 
 import sim
 from components.preference.boxes.signals import CURRENTS, EPISODE, Episode
-from components.preference.networks.neurons import Activity, Currents, Spikes, Synapses, advance
+from components.preference.networks.neurons import Activity, Currents, Synapses, advance
+from components.world.spikes import Spikes
 
 _STRIDE = 20 * sim.MS
 """How far spikes are projected while no later input is known, which may yet undo them."""
@@ -75,8 +76,7 @@ class SpikingLayer(sim.Box):
             self.alarm(reach - age)
         _, spikes = advance(self.settings, self.links(), self.activity, coming, reach)
         self.spikes.cancel(after=1)
-        if len(spikes.cells):
-            self.spikes.send(sim.Train(*spikes, np.ones(len(spikes.cells))), after=-age)
+        spikes.send(self.spikes, age)
         self.times, self.cells = map(np.concatenate, zip(self.fired(), spikes, strict=True))
 
 
@@ -119,8 +119,4 @@ class SpikeReader(sim.Box):
 
     def heard(self, since: int = 0) -> Spikes:
         """The spikes from `since` until just before now, in the episode's own time."""
-        parts = self.spikes.entries(self.began + since, self.now)
-        none = np.zeros(0, np.int64)
-        times = np.concatenate([none, *(train.times + origin for origin, train in parts)])
-        cells = np.concatenate([none, *(train.keys for _, train in parts)])
-        return Spikes(times - self.began, cells)
+        return Spikes.heard(self.spikes, self.began + since, self.now, self.began)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import sim
+from components.world.spikes import Spikes
 
 from ..arrays import Floats
 from ..boxes.roles import Classifier, ClusteredLayer, ClusterReader, EventDetector, FilterBank
 from ..boxes.signals import ASSEMBLY, EPISODE
-from ..networks.neurons import Spikes
 from ..speech.cochlea import CHANNELS, EVENTS, HOP, channel_power, detect_events, word_span
 from ..speech.layer import CLUSTER
 from ..speech.scores import MARKS

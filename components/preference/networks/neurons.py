@@ -9,18 +9,18 @@ and a step integrates, fires, delivers and resets in that order, as Brian2 does.
 
 import math
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 import sim
+from components.world.spikes import FLOOR, Singles, Spikes
 
-from ..arrays import Flags, Floats, Ints, Singles
+from ..arrays import Flags, Floats, Ints
 from ..portable import each
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
-_FLOOR = np.float32(1e-20)  # Keeps what decays out of the subnormal numbers, which are slow.
 
 
 class Neurons(sim.Settings):
@@ -85,13 +85,6 @@ class Currents:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         both = Currents(*(np.concatenate(pair) for pair in pairs))
         return both[np.argsort(both.times, kind="stable")]
-
-
-class Spikes(NamedTuple):
-    """When, in nanoseconds, and which neuron; in order of time, then of neuron."""
-
-    times: Ints
-    cells: Ints
 
 
 @sim.plain
@@ -197,9 +190,9 @@ def _integrate(
         for cell in range(size):
             fired[cell] = potential[cell] > _ONE
         for cell in range(size):
-            current[cell] = current[cell] * fade[cell] + _FLOOR
+            current[cell] = current[cell] * fade[cell] + FLOOR
         for cell in range(size):
-            synaptic[cell] = synaptic[cell] * keep_s + kick * arriving[cell] + _FLOOR
+            synaptic[cell] = synaptic[cell] * keep_s + kick * arriving[cell] + FLOOR
             arriving[cell] = 0.0
 
         first = count

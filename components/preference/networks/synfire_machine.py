@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from components.world.spikes import Spikes
+
 from ..arrays import Flags, Floats
 from ..framework.columns import Columns, active
 from ..framework.machines import PreferenceMachine
-from .neurons import Spikes
 from .synfire import ChainLayout
 
 _MARGIN = 0.05  # A tenth of a pool, since a volley may be spread over several intervals.

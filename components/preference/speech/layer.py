@@ -4,8 +4,9 @@ import numpy as np
 from pydantic import Field
 
 import sim
+from components.world.spikes import Singles
 
-from ..arrays import Flags, Floats, Singles
+from ..arrays import Flags, Floats
 from ..networks.neurons import Neurons, Synapses
 from .cochlea import CHANNELS, UNITS
 

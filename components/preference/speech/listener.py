@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from components.world.spikes import Spikes
+
 from ..arrays import Floats
-from ..networks.neurons import Activity, Spikes, Synapses, advance
+from ..networks.neurons import Activity, Synapses, advance
 from .cochlea import Cochlea, Detector, Events, channel_power, detect_events, input_currents
 from .layer import SIZE, Layer
 from .readout import Readout

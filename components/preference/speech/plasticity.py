@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 import sim
+from components.world.spikes import Spikes
 
 from ..arrays import Floats, Ints
-from ..networks.neurons import Spikes, Synapses
+from ..networks.neurons import Synapses
 from ..portable import norm
 from .layer import CLUSTER, SIZE, Layer, normalise, same_cluster
 

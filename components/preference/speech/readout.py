@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import Field
 
 import sim
+from components.world.spikes import Spikes
 
 from ..arrays import Floats, Ints
-from ..networks.neurons import Spikes
 from ..portable import each
 from .cochlea import CHANNELS, UNITS, Events
 from .layer import CLUSTER, COLUMN

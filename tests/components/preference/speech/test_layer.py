@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import sim
-from components.preference.networks.neurons import Spikes
 from components.preference.speech.layer import Layer, connect, same_cluster
 from components.preference.speech.plasticity import adapt, correct
+from components.world.spikes import Spikes
 
 WITHIN = same_cluster()
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import sim
-from components.preference.networks.neurons import Spikes
 from components.preference.speech import readout
+from components.world.spikes import Spikes
 
 
 def test_the_activity_of_section_4_3():
