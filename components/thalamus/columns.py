@@ -138,10 +138,14 @@ class Columns(Cortex):
             self.contest.winners(times.living, alpha, self._dreamt(), times.beats, self.random, tag)
         )
 
+    def _replay(self) -> str:
+        """A pattern that heard every second dream of fair turns would hear one valence only."""
+        return self.settings.replay if self._times().period <= 1.25 * TURN else "random"
+
     def _dreamt(self) -> list[int]:
         """The dreams that D3 has brought since it last asked, if they are to take fair turns."""
         spans = self.held.take()
-        if self.doing != "learn" or self.settings.replay == "random":
+        if self.doing != "learn" or self._replay() == "random":
             self.held.keep(None)
             return []
         begun = [train for train, since, _ in spans if train.tag and since <= train.first]
@@ -158,7 +162,7 @@ class Columns(Cortex):
                 dream, back = train.tag.percept, self.now - until - self.settings.eligibility
                 since = max(since, self.began - back)
                 feedback = train.times, train.keys, train.values, since, until, back, dream.stimulus
-                if dream.onset > self.began:
+                if dream.onset > self.began:  # An earlier one may be another pairing's.
                     count, astray, own = _credit(memory, times.lookup, feedback)
                     if count:
                         self.tally(living, dream, count, astray)
@@ -167,7 +171,7 @@ class Columns(Cortex):
         if self.credited > before:
             dreams = weights.steps * times.length / max(times.period, TURN)
             rate = of_pairing(self.settings.rate, pairing) / weights.m / self.kernel_scale
-            rate /= 1 + dreams / _HALVING[self.settings.replay]
+            rate /= 1 + dreams / _HALVING[self._replay()]
             self.learn(pairing, living, rate, patterns)
             if not whole:
                 _rejoin(weights, living, times.places)

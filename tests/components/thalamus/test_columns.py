@@ -109,7 +109,11 @@ def test_without_an_eligibility_sleep_fails():
 
 @pytest.mark.parametrize("model", [{"most_columns": 2}, {"sleep_burst": "55ms"}])
 def test_a_rhythm_does_not_lock_on_rounds_that_outlast_a_dream(model):
-    assert run(sheet({"do": "sleep", "for": "6min"}, **model)).summary["objective_gap"] < 0.05
+    sleep = {"do": "sleep", "for": "2min"}
+    heard = events(run(sheet(sleep, **model) | {"trace": EVERYTHING})).query("wire == 'M5'")
+    counts, positive = np.bincount(heard.key), np.bincount(heard.key, heard.value > 0)
+    assert counts.min() > 0.85 * counts.max()
+    assert np.ptp(positive / counts) < 0.15
 
 
 def test_too_few_columns_keep_every_pattern_and_show_a_part_in_each_burst():
