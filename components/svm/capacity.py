@@ -63,7 +63,7 @@ def default_nu(least: float, largest: float, usual: bool) -> float:
 
 def of_pairing(setting: float | Sequence[float], pairing: Pairing) -> float:
     """A list has one value for each pairing, in the order (0, 1), (0, 2), ..., (1, 2), ..."""
-    if isinstance(setting, int | float):
+    if isinstance(setting, (float, int)):
         return setting
     classes, (first, second) = isqrt(2 * len(setting)) + 1, pairing
     return setting[first * (2 * classes - first - 1) // 2 + second - first - 1]

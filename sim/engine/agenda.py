@@ -1,37 +1,46 @@
 """The agenda: a SimPy timeout for each instant, and an event for each box that is due in it."""
 
 from collections.abc import Hashable
-from typing import Protocol
+from heapq import heappop, heappush
 
-import simpy
+from simpy import Environment, Event, Timeout
 
 
-class Sleeper(Protocol):
-    wakeup: simpy.Event
-    """The event that its process waits for."""
+class Sleeper:
+    """Holds the event that a box's process waits for."""
+
+    __slots__ = ("wakeup",)
+    wakeup: Event
 
 
 class Agenda:
-    """Who is due when, and why.
+    """Who is due when, and why. If `stepped`, wires have SimPy events of their own.
 
     Boxes are woken once SimPy has no other event left at their time, so each finds all that the
-    instant brings.
+    instant brings. An instant gets its timeout only when it is next, which keeps SimPy quick.
     """
 
-    __slots__ = ("due", "env", "limit", "now")
+    __slots__ = ("_stepped", "_times", "due", "env", "limit", "now")
 
-    def __init__(self, now: int) -> None:
-        self.env = simpy.Environment(now)
+    def __init__(self, now: int, stepped: bool) -> None:
+        self.env, self._stepped = Environment(now), stepped
         self.now = self.limit = now
         self.due: dict[int, dict[Hashable, Sleeper]] = {}
+        self._times: list[int] = []
 
-    def call(self, time: int, cause: Hashable, box: Sleeper) -> None:
+    def expect(self, time: int) -> None:
+        """Make this time an instant, though no box is due yet."""
+        if time not in self.due:
+            self.due[time] = {}
+            heappush(self._times, time)
+
+    def call(self, time: int, cause: Hashable, sleeper: Sleeper) -> None:
         """Have a box woken at this time."""
         if time in self.due:
-            self.due[time][cause] = box
+            self.due[time][cause] = sleeper
         else:
-            self.due[time] = {cause: box}
-            simpy.Timeout(self.env, time - self.now)
+            self.due[time] = {cause: sleeper}
+            heappush(self._times, time)
 
     def call_off(self, time: int, cause: Hashable) -> None:
         """Withdraw one cause's call."""
@@ -40,21 +49,25 @@ class Agenda:
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before `limit` if a box lowers that."""
         self.limit = until
-        peek, step, due = self.env.peek, self.env.step, self.due
-        now: int = peek()  # type: ignore[assignment]
-        while now < self.limit:
-            self.now = now
-            step()
-            if (upcoming := peek()) != now and now in due:
-                woken = []
-                for box in due.pop(now).values():
-                    if box not in woken:
-                        woken.append(box)
-                        box.wakeup.succeed(now)
-                for _ in woken:
-                    step()
-                upcoming = peek()
-            now = upcoming  # type: ignore[assignment]
-        if self.limit > self.env.now:
-            self.env.run(self.limit)
+        if until > self.now:
+            self._settle()
+        env, times, due = self.env, self._times, self.due
+        process = self._settle if self._stepped else env.step
+        while times and times[0] < self.limit:
+            Timeout(env, times[0] - self.now)
+            self.now = now = heappop(times)
+            process()
+            woken = []
+            for sleeper in due.pop(now).values():
+                if sleeper not in woken:
+                    woken.append(sleeper)
+                    sleeper.wakeup.succeed(now)
+                    process()
+        self._settle()
+        if self.limit > self.now:
+            env.run(self.limit)
         self.now = self.limit
+
+    def _settle(self) -> None:
+        while self.env.peek() <= self.now:
+            self.env.step()

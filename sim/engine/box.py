@@ -8,10 +8,10 @@ from math import inf
 from typing import Any, ClassVar
 
 import numpy as np
-import simpy
+from simpy import Event
 
 from sim import settings as validated
-from sim.engine.agenda import Agenda
+from sim.engine.agenda import Agenda, Sleeper
 from sim.engine.blame import blaming
 from sim.engine.generators import BoxEnvironment
 from sim.engine.plain import is_plain
@@ -38,7 +38,7 @@ class Box:
     class Settings(validated.Settings):
         """The keys of this box's table in a wiring file."""
 
-    __slots__ = ("__dict__", "_agenda", "_log", "name", "now", "random", "traced", "wakeup")
+    __slots__ = ("__dict__", "_agenda", "_log", "name", "now", "random", "sleeper", "traced")
     settings: validated.Settings
     _ports: ClassVar[dict[str, Inlet | Output]] = {}
     gathers: ClassVar[dict[str, str]] = {}
@@ -72,6 +72,7 @@ class Box:
         self._agenda, self._log = agenda, log
         if self.is_generator:
             self.env = BoxEnvironment(agenda.now)
+        self.sleeper = Sleeper()
         agenda.env.process(self._live())
 
     def start(self) -> None:
@@ -84,7 +85,7 @@ class Box:
         """Respond to all that this instant brings: entries, trains and alarms."""
         raise NotImplementedError("it has no `react` method")
 
-    def run(self) -> Generator[simpy.Event, Any, None]:
+    def run(self) -> Generator[Event, Any, None]:
         """A SimPy process, written in place of `react`. It begins at time 0."""
         raise NotImplementedError("it has no `run` method")
 
@@ -101,8 +102,9 @@ class Box:
         """Have `react` called again after this many nanoseconds. Returns that time."""
         if type(after) is not int or after < 1:
             raise ValueError(f"an alarm needs a whole number of nanoseconds from 1, not {after!r}")
-        self._agenda.call(self.now + after, self, self)
-        return self.now + after
+        time = self.now + after
+        self._agenda.call(time, self, self.sleeper)
+        return time
 
     def note(self, event: str, key: int = 0, value: float = 0.0, text: str = "") -> None:
         """Tell the trace, if it is listening, of something that happened inside the box."""
@@ -128,12 +130,13 @@ class Box:
     def outputs(cls) -> dict[str, Output]:
         return {name: port for name, port in cls._ports.items() if isinstance(port, Output)}
 
-    def _live(self) -> Generator[simpy.Event, int, None]:
-        env, react = self._agenda.env, self._play if self.is_generator else self.react
+    def _live(self) -> Generator[Event, int, None]:
+        env, sleeper = self._agenda.env, self.sleeper
+        react = self._play if self.is_generator else self.react
         with blaming(self.name, self._agenda):
             while True:
-                self.wakeup = simpy.Event(env)
-                self.now = yield self.wakeup
+                sleeper.wakeup = wakeup = Event(env)
+                self.now = yield wakeup
                 react()
 
     def _play(self) -> None:

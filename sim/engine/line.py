@@ -29,13 +29,23 @@ class Link(Protocol):
 class Line(Waveform):
     """What has reached one input of a box over one wire."""
 
-    __slots__ = ("_agenda", "_box", "_room", "_wakes", "channel", "getter", "lag", "mark", "spill")
+    __slots__ = (
+        "_agenda",
+        "_room",
+        "_sleeper",
+        "_wakes",
+        "channel",
+        "getter",
+        "lag",
+        "mark",
+        "spill",
+    )
 
     def __init__(
-        self, level: bool, agenda: Agenda, wakes: Wakes = "never", box: Any = None
+        self, level: bool, agenda: Agenda, wakes: Wakes = "never", sleeper: Any = None
     ) -> None:
         super().__init__(level)
-        self._agenda, self._box = agenda, box
+        self._agenda, self._sleeper = agenda, sleeper
         self._wakes = None if wakes == "never" else wakes
         self._room = 0
         self.channel: int | None = None
@@ -82,7 +92,7 @@ class Line(Waveform):
                 if train.entry:
                     entries.append(train.entry)
                 else:
-                    entries += train.by_time().get(now - origin, ())
+                    entries += (train.instants or train.by_time()).get(now - origin, ())
         return entries
 
     def get(self) -> simpy.Event:
@@ -139,9 +149,9 @@ class Line(Waveform):
         if self._wakes is None:
             return
         if self._wakes == "train":
-            self._agenda.call(arrival, self, self._box)
+            self._agenda.call(arrival, self, self._sleeper)
         elif start == end:
-            self._agenda.call(start + self.lag, self, self._box)
+            self._agenda.call(start + self.lag, self, self._sleeper)
         else:
             self.tidy()
             self._wake_at_each(origin, train)
@@ -155,21 +165,21 @@ class Line(Waveform):
                 for offset in train.times.tolist():
                     self._agenda.call_off(origin + offset + self.lag, self)
         elif self._wakes == "train":
-            self._agenda.call(arrival, self, self._box)
+            self._agenda.call(arrival, self, self._sleeper)
         self.truncate(time)
 
     def remind(self) -> None:
         """Wake the box again for what lies ahead, since its settings have changed."""
         now = self._agenda.now
         if self._wakes == "train":
-            self._agenda.call(now, self, self._box)
+            self._agenda.call(now, self, self._sleeper)
         elif self._wakes == "entry":
             for origin, train in self.entries(now):
                 self._wake_at_each(origin, train)
 
     def _wake_at_each(self, origin: int, train: Train) -> None:
         for time in (train.times + (origin + self.lag)).tolist():
-            self._agenda.call(time, self, self._box)
+            self._agenda.call(time, self, self._sleeper)
 
     def tidy(self) -> None:
         """Drop what the box can no longer ask for. Short lists are quicker for it to read."""
@@ -183,22 +193,21 @@ class Line(Waveform):
 class Outlet:
     """One output of a box, with the wires that leave it."""
 
-    __slots__ = ("_agenda", "_wires")
+    __slots__ = ("_agenda", "_wires", "heard")
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
         self._wires: list[Link] = []
-
-    @property
-    def heard(self) -> bool:
+        self.heard = False
         """Whether any wire leaves it. Use it only to skip work that nobody would hear."""
-        return bool(self._wires)
 
     def connect(self, wire: Link) -> None:
         self._wires.append(wire)
+        self.heard = True
 
     def disconnect(self, wire: Link) -> None:
         self._wires.remove(wire)
+        self.heard = bool(self._wires)
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""

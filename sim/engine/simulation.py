@@ -35,7 +35,7 @@ class Simulation:
     ) -> None:
         self.circuit, self.seed, self.detail = circuit, seed, detail
         self.mutable_wires = circuit.faulty | set(mutable_wires)
-        self.agenda, self.log = Agenda(now), Log()
+        self.agenda, self.log = Agenda(now, detail == "event"), Log()
         self.boxes = {name: self._box(name) for name in circuit.boxes}
         self.wires = {name: self._wire(name) for name in circuit.wires}
         self.agenda.env.run()  # Each process goes to wait at its wakeup.
@@ -70,7 +70,7 @@ class Simulation:
                 vars(box).update(attributes)
                 box.prepare()
             if box.is_generator:
-                self.agenda.call(self.now, box, box)
+                self.agenda.call(self.now, box, box.sleeper)
 
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before the end of the phase."""
@@ -81,7 +81,7 @@ class Simulation:
         """Hand the director the script of a phase to begin now."""
         director = self.director
         director.next_script, director.ends = script, None
-        self.agenda.call(self.now, director, director)
+        self.agenda.call(self.now, director, director.sleeper)
 
     def configure(self, circuit: Circuit) -> None:
         """Go on with other settings or lesions on the same boxes and wires."""
@@ -107,7 +107,7 @@ class Simulation:
         with blaming(name, self.agenda):
             box.prepare()
         if wake:
-            self.agenda.call(self.now, box, box)
+            self.agenda.call(self.now, box, box.sleeper)
 
     def save(self) -> dict[str, Any]:
         """All that the future depends on. It shares arrays with the boxes: encode it at once."""
@@ -135,7 +135,7 @@ class Simulation:
         for time, names in saved["due"].items():
             for name in names:
                 cause, box = causes[name]
-                self.agenda.call(time, cause, box)
+                self.agenda.call(time, cause, box.sleeper)
 
     def _box(self, name: str) -> Box:
         plan = self.circuit.boxes[name]
@@ -148,7 +148,7 @@ class Simulation:
         return box
 
     def _line(self, box: Box, inlet: Inlet, level: bool) -> Line:
-        line = Line(level, self.agenda, inlet.wakes, box)
+        line = Line(level, self.agenda, inlet.wakes, box.sleeper)
         if box.is_generator and inlet.wakes == "entry":
             box.env.attach(line)
         return line

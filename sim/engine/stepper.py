@@ -35,6 +35,7 @@ class Stepper:
         env, timeouts = self._agenda.env, []
         for offset, entry in train.singles():
             time = origin + offset
+            self._agenda.expect(time)
             timeouts.append(env.timeout(time - self._agenda.now))
             self._pending[timeouts[-1]] = time, time, time, entry, time
         env.process(self._deliver(timeouts))

@@ -42,14 +42,15 @@ class Train:
     last: int = field(init=False)
     entry: Entry | None = field(init=False)
     """The only entry of a train that has just one, kept for its readers."""
-    _by_time: dict[int, list[Entry]] | None = field(init=False)
+    instants: dict[int, list[Entry]] | None = field(init=False)
+    """What `by_time` has found, if it has been asked."""
 
     def __init__(self, times: Ints, keys: Ints, values: Floats, tag: Any = None) -> None:
         self.times = times
         self.keys = keys
         self.values = values
         self.tag = tag
-        self.entry = self._by_time = None
+        self.entry = self.instants = None
         if times is _AT_ONCE:
             self.first = self.last = 0
         elif len(times):
@@ -71,13 +72,13 @@ class Train:
 
     def by_time(self) -> dict[int, list[Entry]]:
         """The entries of each instant, for readers that take them one at a time."""
-        if self._by_time is None:
+        if self.instants is None:
             entries: dict[int, list[Entry]] = {}
             for index, time in enumerate(self.times.tolist()):
                 entries.setdefault(time, []).append(self.at(index))
-            object.__setattr__(self, "_by_time", entries)  # It may be sealed.
+            object.__setattr__(self, "instants", entries)  # It may be sealed.
             return entries
-        return self._by_time
+        return self.instants
 
     def singles(self) -> list[tuple[int, "Train"]]:
         """Each entry's time, and the entry as a train of its own."""
