@@ -1,9 +1,22 @@
-"""The agenda: a SimPy timeout for each instant, and an event for each box that is due in it."""
+"""The agenda: the instants to come, and a SimPy event for each box that is due in one."""
 
 from collections.abc import Hashable
 from heapq import heappop, heappush
 
-from simpy import Environment, Event, Timeout
+from simpy import Environment, Event
+from simpy.core import SimTime
+from simpy.events import NORMAL, EventPriority
+
+
+class _Environment(Environment):
+    """Lets an instant's first event carry the clock there, which spares SimPy a timeout."""
+
+    ahead = 0
+    """From SimPy's last event to the instant that is about to begin."""
+
+    def schedule(self, event: Event, priority: EventPriority = NORMAL, delay: SimTime = 0) -> None:
+        Environment.schedule(self, event, priority, delay or self.ahead)
+        self.ahead = 0
 
 
 class Sleeper:
@@ -17,13 +30,13 @@ class Agenda:
     """Who is due when, and why. If `stepped`, wires have SimPy events of their own.
 
     Boxes are woken once SimPy has no other event left at their time, so each finds all that the
-    instant brings. An instant gets its timeout only when it is next, which keeps SimPy quick.
+    instant brings.
     """
 
     __slots__ = ("_stepped", "_times", "due", "env", "limit", "now")
 
     def __init__(self, now: int, stepped: bool) -> None:
-        self.env, self._stepped = Environment(now), stepped
+        self.env, self._stepped = _Environment(now), stepped
         self.now = self.limit = now
         self.due: dict[int, dict[Hashable, Sleeper]] = {}
         self._times: list[int] = []
@@ -54,17 +67,20 @@ class Agenda:
         env, times, due = self.env, self._times, self.due
         process = self._settle if self._stepped else env.step
         while times and times[0] < self.limit:
-            Timeout(env, times[0] - self.now)
+            env.ahead += times[0] - self.now
             self.now = now = heappop(times)
-            process()
+            if self._stepped:
+                env.timeout(0)
+                process()
             woken = []
             for sleeper in due.pop(now).values():
                 if sleeper not in woken:
                     woken.append(sleeper)
                     sleeper.wakeup.succeed(now)
                     process()
+        env.ahead = 0
         self._settle()
-        if self.limit > self.now:
+        if self.limit > env.now:
             env.run(self.limit)
         self.now = self.limit
 
