@@ -19,6 +19,7 @@ def blaming(box: str, agenda: Agenda) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        agenda.limit = agenda.now  # No later instant may begin before SimPy raises it.
         problem = f"{type(error).__name__}: {error}{_where(error)}"
         if "read-only" in str(error) or "readonly" in str(error):
             problem += ". What a box receives is shared with others: change a copy."
