@@ -1,11 +1,16 @@
 """Writes the generated pages of the manual from the settings: `python -m tests.manual`."""
 
+import ast
+import dataclasses
+import importlib
 import inspect
 import json
+from itertools import pairwise
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from sim import Signal
 from sim.engine.circuit import WireSettings
 from sim.scenario.catalogue import Catalogue
 from sim.scenario.changes import Timed
@@ -126,6 +131,32 @@ def wiring_page(catalogue):
             listed = ", ".join(f"`{port}` ({each.signal.name})" for port, each in ports.items())
             yield f"{title}: {listed}." if ports else ""
         yield keys(cls.Settings, skip=cls.Settings.shared_names())
+    yield from ("## Signals", "The types of ports, and the classes of their tags.")
+    for name in "components.world.signals", "components.preference.boxes.signals":
+        yield from signals(importlib.import_module(name))
+
+
+def described(body):
+    """Each name that these statements assign, with the docstring that follows it."""
+    for node, after in pairwise([*body, None]):
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            name = (node.targets[0] if isinstance(node, ast.Assign) else node.target).id
+            text = after.value.value if isinstance(after, ast.Expr) else ""
+            yield name, " ".join(text.split())
+
+
+def signals(module):
+    body = ast.parse(inspect.getsource(module)).body
+    found = [(name, getattr(module, name), text) for name, text in described(body)]
+    rows = [[f"`{n}`", s.name, s.kind, text] for n, s, text in found if isinstance(s, Signal)]
+    yield from (f"### `{module.__name__}`", table(["name", "called", "kind", "carries"], rows))
+    rows = []
+    for node in (node for node in body if isinstance(node, ast.ClassDef)):
+        names = {field.name for field in dataclasses.fields(getattr(module, node.name))}
+        fields = [f"`{n}`{text and f' ({text})'}" for n, text in described(node.body) if n in names]
+        about = " ".join((ast.get_docstring(node) or "").split())
+        rows.append([f"`{node.name}`", about, ", ".join(fields)])
+    yield table(["tag", "is", "fields"], rows)
 
 
 def pages():

@@ -76,8 +76,7 @@ def summary(run: Run, as_json: bool) -> None:
     if not as_json:
         for overview in found["overviews"]:
             table(**overview)
-        offsets = [f"{name} {offset['value']}" for name, offset in found["offsets"].items()]
-        say(f"\nDerived from the wiring: {', '.join(offsets[:12])}." if offsets else "", "dim")
+        say("")
     for warning in found["warnings"]:
         say(warning, "yellow", stderr=as_json)
     for verdict in found["expectations"]:

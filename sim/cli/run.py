@@ -43,6 +43,9 @@ def run(
     runs = []
     for scenario, path in zip(loaded, paths, strict=True):
         display.notes(scenario.plan().notes, as_json)
+        if moved := scenario.plan().moved_offsets():
+            listed = ", ".join(f"{name} {value}" for name, value in moved.items())
+            display.notes([f"Offsets derived anew for this wiring: {listed}."], as_json)
         with display.progress(path) as progress:
             runs.append(
                 scenario.run(path, overwrite=force, progress=progress, report=not no_report)

@@ -1,5 +1,6 @@
 """A plan: a scenario with its data loaded and everything checked, ready to be simulated."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -20,7 +21,7 @@ from sim.scenario.changes import (
 from sim.scenario.expect import locate
 from sim.scenario.model import Build, Request
 from sim.scenario.phases import OWN_PHASES, Lesion, Set, Unrolled, unroll
-from sim.scenario.reading import ParsedScenario
+from sim.scenario.reading import ParsedScenario, read_wiring
 from sim.trace.policy import Policy
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import Resolved, resolve
@@ -75,6 +76,18 @@ class Plan:
     def offsets(self) -> dict[str, dict[str, str]]:
         """The settings that were derived from the wiring: each one's `value` and `rule`."""
         return offsets(self.resolved)
+
+    def moved_offsets(self) -> dict[str, str]:
+        """The values of those that no bundled wiring under this one has. A bank counts once."""
+        catalogue, usual = self.parsed.catalogue, set()
+        files = {origin.name for origin in self.parsed.document.origins.values()}
+        for name in (name for name, path in catalogue.wirings.items() if str(path) in files):
+            bundled = resolve(
+                Wiring.from_table(read_wiring(name, catalogue).table), catalogue.boxes
+            )
+            usual |= {(key, offset["value"]) for key, offset in offsets(bundled).items()}
+        found = {(re.sub(r"\[\d+\]", "", k), each["value"]) for k, each in self.offsets.items()}
+        return dict(sorted(found - usual))
 
     @property
     def mutable_wires(self) -> set[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import sim
 from tests.helpers import call
 
 
@@ -91,3 +92,9 @@ def test_heavy_libraries_are_not_imported(tmp_path, line, spared):
     command = [sys.executable, "-c", f"{code}; m.main()", *line.split()]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     assert set(spared.encode().split()).isdisjoint(done.stdout.splitlines()[-1].split())
+
+
+def test_a_run_tells_only_of_offsets_that_have_moved():
+    assert sim.load("masking").plan().moved_offsets() == {}
+    slower = sim.load("masking", set={"wires.M4.delay": "5ms"})
+    assert slower.plan().moved_offsets() == {"OM.eligibility": "17ms"}
