@@ -6,11 +6,13 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from sim.files import write_atomically
+
 
 def disk_cached(library: str, name: str, make: Callable[[], str]) -> str:
     """What `make` gives, which must depend only on the name and the library's version.
 
-    zlib's checksum tells a file that is damaged or half written, and it is then made again.
+    zlib's checksum tells a file that is damaged, and it is then made again.
     """
     import platformdirs
 
@@ -22,5 +24,5 @@ def disk_cached(library: str, name: str, make: Callable[[], str]) -> str:
     text = make()
     with suppress(OSError, RuntimeError):
         path().parent.mkdir(parents=True, exist_ok=True)
-        path().write_bytes(zlib.compress(text.encode(), 1))
+        write_atomically(path(), zlib.compress(text.encode(), 1))
     return text

@@ -60,6 +60,10 @@ def explain_weight(task: Task, question: sim.Question, past: sim.Past) -> sim.Ex
     ]
     if any(weight["other"] for weight in weights):
         text.append('"other" is the rest: what the bounds took back, or dreams did only together.')
+    times = {t for box in boxes for t in past.alterations(box, question.since, recalled.until)}
+    if times:
+        when = ", ".join(map(sim.format_duration, sorted(times)))
+        text.append(f"An intervention also set weights of its memory, at {when}. That is no push.")
     return sim.Explanation(text, values, {"alpha": weights, "dreams": dreams})
 
 

@@ -65,6 +65,15 @@ class Past:
             if name == table and since <= row["time"] < until
         ]
 
+    def alterations(self, box: str, since: int, until: int) -> list[int]:
+        """When interventions changed a box's attributes, after `since` and up to `until`."""
+        return [
+            stretch.end
+            for stretch in self._history.stretches(since, until)
+            if stretch.end <= until
+            and any(box in change.effect.states for change in stretch.last.changes(stretch.first))
+        ]
+
     def recall(
         self,
         since: int,

@@ -17,12 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.circuit import Circuit
-from sim.engine.plain import Encoder, decode
+from sim.engine.plain import Encoder, copied, decode
 from sim.engine.simulation import Simulation
 from sim.errors import InputError
 from sim.files import write_atomically
 from sim.running import migration
-from sim.running.change import Change
 from sim.running.fingerprint import as_json, chain, snapshot
 from sim.running.manifest import FORMAT, read_manifest
 from sim.scenario.catalogue import Catalogue
@@ -50,6 +49,22 @@ class Position:
     interventions: int = 0
     """How many have been made."""
     lesions: list[tuple[str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Change:
+    """The beginning of a phase, or an intervention. A checkpoint keeps those of its moment."""
+
+    circuit: Circuit
+    script: Any = None
+    effect: Effect = field(default_factory=Effect)
+
+    def apply(self, simulation: Simulation) -> None:
+        simulation.configure(self.circuit)
+        if self.script is not None:
+            simulation.begin(self.script)
+        for box, attributes in self.effect.states.items():
+            simulation.alter(box, copied(attributes), wake=box in self.effect.woken)
 
 
 class CheckpointWriter:

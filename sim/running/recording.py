@@ -13,8 +13,7 @@ from sim.engine.time import format_duration
 from sim.engine.train import SILENCE
 from sim.engine.waveform import FOREVER
 from sim.errors import InputError, NeurosvmError
-from sim.running.change import Change
-from sim.running.checkpoint import CheckpointWriter, Position
+from sim.running.checkpoint import Change, CheckpointWriter, Position
 from sim.running.folder import RunFolder
 from sim.running.results import write_results
 from sim.running.simulator import Leg, Simulator
@@ -60,9 +59,7 @@ class Recording(Simulator):
     ) -> None:
         self.plan, self.folder, self._progress = plan, folder, progress
         settings, circuit = plan.parsed.settings, plan.phases[0].circuit
-        start = since or Start(
-            Simulation(circuit, settings.seed, settings.detail, plan.mutable_wires), Position()
-        )
+        start = since or Start(Simulation(circuit, settings.seed, settings.detail), Position())
         super().__init__(start.simulation)
         self._position = deepcopy(start.position)
         self.finished, self._closed = self._position.finished, False

@@ -89,17 +89,6 @@ class Plan:
         found = {(re.sub(r"\[\d+\]", "", k), each["value"]) for k, each in self.offsets.items()}
         return dict(sorted(found - usual))
 
-    @property
-    def mutable_wires(self) -> set[str]:
-        """The wires that a phase changes or silences."""
-        first = self.phases[0].circuit.wires
-        return {
-            name
-            for phase in self.phases
-            for name, wire in phase.circuit.wires.items()
-            if name in phase.circuit.silenced or wire != first[name]
-        }
-
     @cached_property
     def rules(self) -> Rules:
         boxes, derived = self.wiring.nodes, self.resolved.derived

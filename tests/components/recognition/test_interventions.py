@@ -5,8 +5,6 @@ import sim
 from tests.helpers import gaussians, scenario
 from tests.traced import NIGHT, assert_same_run, night
 
-MORNING = {"do": "test", "name": "morning"}
-
 
 def weights(states):
     stores = [state["store"] for state in states.values() if "store" in state]
@@ -33,7 +31,9 @@ def test_a_weight_is_set_and_learning_goes_on_from_it(wiring, rule):
     assert max(after.values()) <= 1 / 8
     branch.advance(until=lambda it: weights(it.states()) != after)
     assert weights(branch.states()) == pytest.approx(after, abs=0.005)
-    assert_runs_again_and_replays(branch.finish())
+    run = branch.finish()
+    assert_runs_again_and_replays(run)
+    assert "at 4s. That is no push" in run.trace.why_weight(2, "3.5s", "4.5s").text[-1]
 
 
 def test_a_weight_shows_in_the_decisions_that_follow():

@@ -138,7 +138,6 @@ def test_a_changed_branch_is_a_run_like_any_other(wiring, wire, detail):
 @pytest.mark.parametrize("wiring", ["cqm", "thalamus"])
 @pytest.mark.parametrize("do", ["set", "lesion"])
 def test_an_intervention_does_what_the_phase_does(wiring, do):
-    """The wire is ready for faults from the start in one run, and not until then in the other."""
     wire = "K-" if wiring == "cqm" else "D4"
     change = {"values": {f"wires.{wire}.delay": "4ms"}} if do == "set" else {"wire": wire}
     first, rest = [NIGHT[0], {"do": "sleep", "for": "730ms"}], NIGHT[1:]

@@ -84,10 +84,12 @@ def test_only_a_sweep_is_overwritten_and_only_when_asked(tmp_path):
     with pytest.raises(sim.InputError, match="not a sweep folder"):
         again(study, tmp_path, overwrite=True)
     again(study, out)
-    (out / "notes.txt").write_text("mine")
+    mine = [out / "notes.txt", next((out / "inputs").iterdir()) / "notes.txt"]
+    for path in mine:
+        path.write_text("mine")
     replaced = again(study, out, vary={"model.nu": [0.6]}, overwrite=True)
     assert column(replaced, "nu") == [0.6]
-    assert (out / "notes.txt").read_text() == "mine"
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
 
 
 def test_a_sweep_that_is_running_is_not_joined(tmp_path):
