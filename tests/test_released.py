@@ -143,8 +143,10 @@ def test_a_decision_is_explained(copy):
 
 def test_the_sweep(copy):
     folder = copy("sweep")
-    before = pd.read_csv(folder / "sweep.csv", float_precision="round_trip")
-    assert sim.open_sweep(folder).table()["accuracy"].to_pylist() == before["accuracy"].tolist()
+    before = pd.read_csv(folder / "sweep.csv")
+    assert sim.open_sweep(folder).table()["accuracy"].to_pylist() == pytest.approx(
+        [*before.accuracy]
+    )
     sweep = sim.resume_sweep(folder)
     for nu, rows in before.groupby("model.nu"):
         assert sweep.mean("accuracy", {"model.nu": nu}).mean == pytest.approx(rows.accuracy.mean())

@@ -64,6 +64,14 @@ def test_under_a_limit_on_addresses_the_report_is_made_and_an_export_costs_one_l
         assert "ulimit -v" in drawn.stderr
 
 
+@linux_only
+def test_a_folder_whose_name_is_not_text_holds_a_run():
+    """So is any name beyond ASCII, in the C locale."""
+    run = sim.load("three-patterns").run(os.fsdecode(b"r\xf1"), report=False)
+    assert len(run.trace.stored()) > 0
+    assert len(run.table("weights")) == 3
+
+
 def test_modules_in_the_working_folder_do_not_reach_the_workers(tmp_path):
     for name in "signal", "random", "numpy":
         Path(f"{name}.py").write_text("raise SystemExit('mine')")
@@ -132,6 +140,7 @@ def test_speech_and_language_have_one_fingerprint_on_another_kind_of_cpu():
     features = np._core._multiarray_umath
     found = [name for name in features.__cpu_dispatch__ if features.__cpu_features__[name]]
     older = {"OPENBLAS_CORETYPE": "Sandybridge", "NPY_DISABLE_CPU_FEATURES": " ".join(found)}
+    older["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-FMA,-AVX2"
     script = [sys.executable, "-c", FINGERPRINTS]
     ours, theirs = started(script), started(script, NUMBA_CPU_NAME="generic", **older)
     assert len(ours.stdout.split()) == 2, ours.stderr

@@ -67,7 +67,8 @@ class Run:
             column_types=text, null_values=[""], strings_can_be_null=True
         )
         parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
-        table = pyarrow.csv.read_csv(self.folder.table(name), None, parsing, options)
+        content = pyarrow.py_buffer(self.folder.table(name).read_bytes())
+        table = pyarrow.csv.read_csv(content, None, parsing, options)
         for column in text.keys() & set(table.column_names):
             cells = table[column].to_pylist()
             # Undo what keeps a spreadsheet from running text as a formula.

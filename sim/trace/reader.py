@@ -1,5 +1,6 @@
 """Reading the stored trace."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ def read_part(path: Path, rows: int) -> Iterator[Any] | None:
     if not rows:
         return iter(())
     try:
-        part = pq.ParquetFile(path, page_checksum_verification=True)
+        part = pq.ParquetFile(pa.OSFile(os.fsencode(path)), page_checksum_verification=True)
     except (OSError, pa.ArrowException):
         return None
     if part.metadata.num_rows != rows or part.schema_arrow != schema():

@@ -1,5 +1,6 @@
 """Streaming events to Parquet: one file from each checkpoint to the next."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ class TraceWriter:
         self._folder = folder
         self._partial = folder / "_trace.partial"
         self._writer: Any = None
+        self._file: Any = None
         self._groups: list[Rows] = []
         self._rows, self._phase = 0, ""
 
@@ -34,7 +36,7 @@ class TraceWriter:
         """Give up the part that is being written, as when the disk is full."""
         if self._writer is not None:
             writer, self._writer = self._writer, None
-            with suppress(OSError):
+            with suppress(OSError), self._file:
                 writer.close()
             writer.is_open = False
         self._partial.unlink(missing_ok=True)
@@ -44,16 +46,20 @@ class TraceWriter:
         self._flush()
         if self._writer is not None:
             self._writer.close()
+            self._file.close()
             self._writer = None
             self._partial.replace(self._folder / f"{number:06}.parquet")
 
     def write_table(self, table: Any) -> int:
         """Returns the number of rows."""
+        import pyarrow as pa
         import pyarrow.parquet as pq
 
         if self._writer is None:
+            # Arrow takes a path only if its bytes are UTF-8, and a file whatever they are.
+            self._file = pa.OSFile(os.fsencode(self._partial), "wb")
             self._writer = pq.ParquetWriter(
-                self._partial, schema(), compression="zstd", write_page_checksum=True
+                self._file, schema(), compression="zstd", write_page_checksum=True
             )
         self._writer.write_table(table)
         return len(table)

@@ -7,7 +7,6 @@ delay, a spike adds coupling·w·τ_m/τ_s to the s of each target. The scheme i
 and a step integrates, fires, delivers and resets in that order, as Brian2 does.
 """
 
-import math
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -18,7 +17,7 @@ import sim
 from components.world.spikes import FLOOR, Singles, Spikes
 
 from ..arrays import Flags, Floats, Ints
-from ..portable import each
+from ..portable import exp
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
@@ -136,8 +135,8 @@ def advance(
     in_flight = before.in_flight.copy()
     times, cells = np.empty((2, size * (steps // refractory + 1) + 1), np.int64)
     with np.errstate(divide="ignore"):
-        fades = each(math.exp, -step / currents.decays)
-    keep = math.exp(-step / neurons.tau_m), math.exp(-step / neurons.tau_s)
+        fades = exp(-step / np.append(currents.decays, [neurons.tau_m, neurons.tau_s]))
+    fades, keep = fades[:-2], fades[-2:]
     count = _integrate(
         (potential, synaptic, current, fade, rest, in_flight),
         (starts, currents.units, neurons.gain * currents.amplitudes, fades),

@@ -5,7 +5,6 @@ It learns by back-propagation through time. Noise on its units during training d
 into the corners, where Definition 2 can read them.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +14,9 @@ import sim
 
 from ..arrays import Flags, Floats, Ints
 from ..framework.machines import PreferenceMachine
-from ..portable import dot, each, norm
+from ..portable import dot, exp, log, norm
+
+_exp = sim.compiled(exp)
 
 
 class Training(sim.Settings):
@@ -51,7 +52,7 @@ class Network:
 
 
 def _squash(net: Floats) -> Floats:
-    squashed: Floats = (1 + each(math.tanh, net)) / 2
+    squashed: Floats = 1 / (1 + exp(-2 * net))
     return squashed
 
 
@@ -79,13 +80,22 @@ def train(
     return network, losses
 
 
-@sim.compiled
 def _gradient(
     weights: Floats, strings: Ints, accepted: Flags, noise: Floats
 ) -> tuple[float, Floats]:
-    """The mean cross-entropy over all prefixes, and its gradient. States here are 2s - 1."""
+    """The mean cross-entropy over all prefixes, and its gradient."""
+    margins, slope = _backpropagate(weights, strings, accepted, noise)
+    losses = np.maximum(-margins, 0) + log(1 + exp(-np.abs(margins)))
+    return float(losses.mean()), slope / margins.size
+
+
+@sim.compiled
+def _backpropagate(
+    weights: Floats, strings: Ints, accepted: Flags, noise: Floats
+) -> tuple[Floats, Floats]:
+    """Each prefix's margin, and the summed gradient. States here are 2s - 1, which is tanh."""
     batch, span, units = noise.shape
-    loss, slope = 0.0, np.zeros_like(weights)
+    margins, slope = np.zeros((batch, span + 1)), np.zeros_like(weights)
     states = np.ones((span + 1, units + 1))
     states[0, :units] = -1
     for row in range(batch):
@@ -94,14 +104,14 @@ def _gradient(
                 link, net = strings[row, place] * units + unit, noise[row, place, unit]
                 for source in range(units + 1):
                     net += weights[link, source] * states[place, source]
-                states[place + 1, unit] = np.tanh(net)
+                states[place + 1, unit] = 1 - 2 / (1 + _exp(2 * net))
 
         blame = np.zeros((span + 1, units + 1))
         for place in range(span, -1, -1):
             sign = 1.0 if accepted[row, place] else -1.0
             margin = 2 * sign * (weights[-1] * states[place]).sum()
-            loss += np.logaddexp(0.0, -margin)
-            error = -2 * sign / (1 + np.exp(margin))
+            margins[row, place] = margin
+            error = -2 * sign / (1 + _exp(margin))
             for source in range(units + 1):
                 slope[-1, source] += error * states[place, source]
                 blame[place, source] += error * weights[-1, source]
@@ -111,5 +121,4 @@ def _gradient(
                 for source in range(units + 1):
                     slope[link, source] += error * states[place - 1, source]
                     blame[place - 1, source] += error * weights[link, source]
-    prefixes = batch * (span + 1)
-    return loss / prefixes, slope / prefixes
+    return margins, slope

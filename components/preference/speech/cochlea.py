@@ -1,6 +1,5 @@
 """Twenty mel channels, and the onset, peak and offset in each (section 4.1)."""
 
-import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,9 +9,10 @@ from pydantic import Field
 
 import sim
 
+from .. import portable
 from ..arrays import Floats, Ints
 from ..networks.neurons import Currents
-from ..portable import dot, each, hann
+from ..portable import dot, hann
 from .sound import RATE
 
 CHANNELS = 20
@@ -118,16 +118,16 @@ def channel_power(sound: Floats, cochlea: Cochlea) -> Floats:
 def _suppress(power: Floats, suppression: float) -> Floats:
     """Lateral inhibition, which brings out formants against changes of loudness and of tilt."""
     channels = np.arange(CHANNELS)
-    nearness = each(math.exp, -(((channels[:, None] - channels) / _SURROUND) ** 2) / 2)
+    nearness = portable.exp(-(((channels[:, None] - channels) / _SURROUND) ** 2) / 2)
     around = dot(power, nearness / nearness.sum(axis=0))
-    sharpened: Floats = power / each(math.pow, np.where(around > 0, around, 1), suppression)
+    sharpened: Floats = power / portable.power(np.where(around > 0, around, 1), suppression)
     return sharpened
 
 
 def channel_edges() -> Floats:
     """Channel f rises from edge f, peaks at edge f + 1 and ends at edge f + 2; in hertz."""
-    low, high = each(math.log1p, np.array(_BAND) / 700)
-    return 700 * each(math.expm1, np.linspace(low, high, CHANNELS + 2, dtype=np.float64))
+    low, high = portable.log(1 + np.array(_BAND) / 700)
+    return np.asarray(700 * (portable.exp(np.linspace(low, high, CHANNELS + 2)) - 1))
 
 
 @cache
@@ -155,7 +155,7 @@ def detect_events(power: Floats, detector: Detector) -> Events:
     last = len(power) - 1 - lasting[::-1].argmax(axis=0)
     frames = np.column_stack([begun.argmax(axis=0), smooth.argmax(axis=0), last]).ravel()
 
-    ratios = each(math.pow, peaks / peaks.max(), detector.exponent)
+    ratios = portable.power(peaks / peaks.max(), detector.exponent)
     amplitudes = np.repeat((1 - detector.sigma_a) * ratios + detector.sigma_a, len(EVENTS))
     units = np.argsort(frames, kind="stable")
     return Events(frames[units] * HOP, units, amplitudes[units], len(power) * HOP)

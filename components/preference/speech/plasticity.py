@@ -9,9 +9,10 @@ from components.world.spikes import Spikes
 
 from ..arrays import Floats, Ints
 from ..networks.neurons import Synapses
-from ..portable import norm
+from ..portable import exp, norm
 from .layer import CLUSTER, SIZE, Layer, normalise, same_cluster
 
+_exp = sim.compiled(exp)
 _BASELINE = 0.8  # Of the mean count. Under 1, so that a cluster's overall inhibition can change.
 
 
@@ -51,9 +52,9 @@ def _pairings(earlier: Ints, senders: Ints, later: Ints, receivers: Ints, tau: i
     for spike in range(len(later)):
         now = later[spike]
         if spike and now > later[spike - 1]:
-            trace *= np.exp((later[spike - 1] - now) / tau)
+            trace *= _exp((later[spike - 1] - now) / tau)
         while taken < len(earlier) and earlier[taken] < now:
-            trace[senders[taken]] += np.exp((earlier[taken] - now) / tau)
+            trace[senders[taken]] += _exp((earlier[taken] - now) / tau)
             taken += 1
         row = sums[receivers[spike]]
         for sender in range(SIZE):

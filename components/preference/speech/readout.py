@@ -1,7 +1,5 @@
 """C-preferences read from the layer's spikes (section 4.3)."""
 
-import math
-
 import numpy as np
 from pydantic import Field
 
@@ -9,7 +7,7 @@ import sim
 from components.world.spikes import Spikes
 
 from ..arrays import Floats, Ints
-from ..portable import each
+from ..portable import power
 from .cochlea import CHANNELS, UNITS, Events
 from .layer import CLUSTER, COLUMN
 
@@ -60,7 +58,7 @@ def window_preference(spikes: Spikes, end: int, readout: Readout) -> Floats:
     edges = (end + readout.after) * np.arange(readout.windows + 1) // readout.windows
     parts = np.split(spikes.cells // COLUMN, np.searchsorted(spikes.times, edges, "right"))
     counts = np.array([np.bincount(part, minlength=UNITS) for part in parts[1:-1]])
-    levels = each(math.pow, counts, readout.contrast)
+    levels = power(counts, readout.contrast)
     preference: Floats = levels / np.maximum(np.linalg.norm(levels, axis=1, keepdims=True), 1)
     return preference
 

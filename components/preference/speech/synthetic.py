@@ -1,11 +1,9 @@
 """Synthetic vowel-like words, so that the model can be tried without recordings."""
 
-import math
-
 import numpy as np
 
 from ..arrays import Floats
-from ..portable import each
+from ..portable import sine
 from .recordings import Recording
 from .sound import RATE
 
@@ -34,12 +32,12 @@ def synthesise(word: str, random: np.random.Generator) -> Floats:
     for formant in targets.T:
         centre = np.interp(progress, np.linspace(0.3, 0.7, len(word)), formant)
         strengths += 1 / (1 + ((orders * pitch - centre) / _BANDWIDTH) ** 2)
-    phase = 2 * np.pi * np.cumsum(pitch) / RATE
+    turns = np.cumsum(pitch) / RATE
     # sin (n + 1)φ = 2 cos φ sin nφ - sin (n - 1)φ
-    harmonics, twice_cosine = [0 * phase, each(math.sin, phase)], 2 * each(math.cos, phase)
+    harmonics, twice_cosine = [0 * turns, sine(turns)], 2 * sine(turns + 0.25)
     while len(harmonics) <= len(orders):
         harmonics.append(twice_cosine * harmonics[-1] - harmonics[-2])
     voice = (strengths / orders * harmonics[1:]).sum(axis=0)
-    voice *= np.sqrt(each(math.sin, np.pi * progress))
+    voice *= np.sqrt(sine(progress / 2))
     sound: Floats = 0.5 * voice / np.abs(voice).max() + random.normal(0, 0.001, len(voice))
     return sound
