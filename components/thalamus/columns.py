@@ -144,10 +144,10 @@ class Columns(Cortex):
 
     def _dreamt(self) -> list[int]:
         """The dreams that D3 has brought since it last asked, if they are to take fair turns."""
-        spans = self.held.take()
         if self.doing != "learn" or self._replay() == "random":
             self.held.keep(None)
             return []
+        spans = self.held.take()
         begun = [train for train, since, _ in spans if train.tag and since <= train.first]
         return [train.tag.stimulus for train in begun if train.tag.dream]
 

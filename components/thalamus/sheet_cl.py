@@ -59,18 +59,29 @@ class SheetCL(BurstLogic):
         window, since = self.settings.window, self.summed_to
         opened_at = self.closes_at - window
         for origin, shown in self.memory.entries(since - self.memory.lag, self.now):
-            tag, onsets = shown.tag, shown.times + origin
+            tag = shown.tag
             length = window - window % tag.period or window
-            until = max(since, min(self.now, opened_at + length))
-            ends = onsets + np.rint(tag.c * sim.SECOND * shown.values).astype(np.int64)
-            begun = (since <= onsets) & (onsets < until)
-            onsets, ends = onsets.clip(since, until), ends.clip(since, until)
-            if begun.any() or (ends > onsets).any():
+            span = since, min(self.now, opened_at + length)
+            part, onsets, lengths, begun = _elapsed(shown.times, shown.values, origin, tag.c, span)
+            if len(part):
                 exact = int(length >= tag.period and not summation.leak)
                 heard = replace(tag, c=tag.c * length / tag.period, round=exact)
                 summation.reading, summation.halfway = Reading(percept, heard), length // 2
-                summation.samples += int(np.count_nonzero(shown.values[begun]))
-                weighed = sim.Train(onsets, shown.keys, self.weigh(shown, percept).values)
-                terms = summation.terms(opened_at, weighed, ends - onsets)
+                summation.samples += begun
+                elapsed = sim.Train(onsets, shown.keys[part], shown.values[part], tag)
+                terms = summation.terms(opened_at, self.weigh(elapsed, percept), lengths)
                 summation.area += float(terms.areas.sum()) * sim.SECOND
                 self.account.put(tag=terms)
+
+
+@sim.compiled
+def _elapsed(
+    times: sim.Ints, alpha: sim.Floats, origin: int, c: float, span: tuple[int, int]
+) -> tuple[sim.Ints, sim.Ints, sim.Ints, int]:
+    """Which showings lie in this span, from when and for how long, and how many began in it."""
+    (since, until), onsets = span, times + origin
+    ends = onsets + (c * 1e9 * alpha + 0.5).astype(np.int64)
+    part = np.flatnonzero((onsets < until) & ((onsets >= since) | (ends > since)) & (since < until))
+    begun = np.count_nonzero((onsets[part] >= since) & (alpha[part] > 0))
+    onsets = np.maximum(onsets[part], since)
+    return part, onsets, np.minimum(ends[part], until) - onsets, begun

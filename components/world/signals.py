@@ -152,7 +152,7 @@ class Terms:
 
     def counted(self, time: int | sim.Ints) -> sim.Floats:
         """The seconds for which each counts in the sum at this time, or at a column of times."""
-        ends = np.clip(time, self.onsets, self.onsets + self.lengths)
+        ends = np.minimum(np.maximum(time, self.onsets), self.onsets + self.lengths)
         seconds: sim.Floats = (ends - self.onsets) / sim.SECOND
         if not self.leak:
             return seconds

@@ -68,28 +68,28 @@ def gases(folder):
     row(COLUMNS, summary["nu"], f"{summary['objective_gap']:.3%}", *(f"{x:.1%}" for x in shares))
 
 
-def cost(_, cycles=10_000, rounds=5):
-    """CPU time, less that of a run that hardly sleeps. The wirings take turns."""
+def cost(_, rounds=5):
+    """The least CPU time of a long run, less that of a short one. The wirings take turns."""
 
-    def spent(table, wiring, cycles):
-        phases = [{"do": "imprint"}, {"do": "sleep", "cycles": cycles}]
-        loaded, began = sim.load(scenario(table, phases, wiring)), time.process_time()
+    def spent(table, wiring, phase):
+        loaded = sim.load(scenario(table, [{"do": "imprint"}, phase], wiring))
+        began = time.process_time()
         loaded.run()
         return time.process_time() - began
 
-    heading("patterns", "`cqm` cycle", "burst of columns", "ratio")
+    sleeps = [{"do": "sleep", "cycles": count} for count in (100, 10_100)]
+    looks = [{"do": "test", "rows": list(range(count))} for count in (20, 200)]
+    heading("patterns", "state", "`cqm`", "columns", "ratio")
+    cases = (200, "asleep", sleeps, 10_000), (2000, "asleep", sleeps, 10_000)
     with tempfile.TemporaryDirectory() as folder:
-        for rows in 200, 2000:
+        for rows, state, phases, count in *cases, (200, "awake", looks, 180):
             table = write_table(Path(folder), rows)
             times = [
-                [
-                    [spent(table, wiring, n) for n in (100, 100 + cycles)]
-                    for wiring in ("cqm", COLUMNS)
-                ]
+                [[spent(table, wiring, phase) for phase in phases] for wiring in ("cqm", COLUMNS)]
                 for _ in range(rounds)
             ]
-            cycle, burst = np.diff(np.min(times, axis=0)).ravel() / cycles
-            row(rows, f"{cycle * 1e6:.0f} µs", f"{burst * 1e6:.0f} µs", f"{burst / cycle:.2f}")
+            cycle, burst = np.diff(np.min(times, axis=0)).ravel() / count * 1e6
+            row(rows, state, f"{cycle:.0f} µs", f"{burst:.0f} µs", f"{burst / cycle:.2f}")
 
 
 if __name__ == "__main__":
