@@ -134,8 +134,9 @@ def _twins(
 def _check_alike(
     kind: str, first: str, second: str, one: Mapping[str, Any], other: Mapping[str, Any], own: Any
 ) -> None:
-    for key in sorted({*one, *other} - {"region", "kind", *own}):
-        if one.get(key) != other.get(key):
+    """What only the positive side sets holds for every class. Nothing that is set is dropped."""
+    for key in sorted(other.keys() - {"region", "kind", *own}):
+        if one.get(key) != other[key]:
             problem = f"it differs from that of {first}, but in a bank for many classes the two are"
             problem += " one. Make them alike, or write the bank out."
             raise sim.InputError(problem, f"{kind}.{second}.{key}")
@@ -178,9 +179,8 @@ def _copy(wiring: sim.Wiring, sides: list[list[Renaming]]) -> None:
 
 
 def _timing(wire: Mapping[str, Any]) -> dict[str, Any]:
-    usual = {"delay": "1ms", "jitter": "0ms"}
-    times = {key: sim.parse_duration(wire.get(key, time)) for key, time in usual.items()}
-    return times | {"loss": wire.get("loss", 0)}
+    times = {key: sim.parse_duration(wire[key]) for key in ("delay", "jitter") if key in wire}
+    return times | {key: wire[key] for key in wire.keys() & {"loss"}}
 
 
 def _follow(rule: Mapping[str, object], wires: Renaming, boxes: Renaming) -> dict[str, object]:

@@ -135,7 +135,10 @@ def _faults_of_problem(
             "The kernel is not positive definite on this data, so there is no one optimum and the "
             "answers may be far off. Scale the data, or use another kernel."
         )
-    elif slept and (thin := [p for p, each in problems.items() if _collapsed(found, each)]):
+        return
+    limit = CONVERGED[found.context.biased]
+    unsettled = (p for p in problems if slept and found.gaps.get(p, np.inf) > limit)
+    if thin := [pairing for pairing in unsettled if _collapsed(found, problems[pairing])]:
         which = f" in {len(thin)} of {len(problems)} pairings" if len(problems) > 1 else ""
         yield (
             f"The margin has collapsed{which}: ν = {problems[thin[0]].nu:.3g} is too small for "
