@@ -82,6 +82,6 @@ def _elapsed(
     (since, until), onsets = span, times + origin
     ends = onsets + (c * 1e9 * alpha + 0.5).astype(np.int64)
     part = np.flatnonzero((onsets < until) & ((onsets >= since) | (ends > since)) & (since < until))
-    begun = np.count_nonzero((onsets[part] >= since) & (alpha[part] > 0))
+    begun = int(np.count_nonzero((onsets[part] >= since) & (alpha[part] > 0)))
     onsets = np.maximum(onsets[part], since)
     return part, onsets, np.minimum(ends[part], until) - onsets, begun
