@@ -44,7 +44,7 @@ def answers(phase: sim.PhaseOutcome, pairings: Sequence[Pairing]) -> list[Answer
         decisions[row["trial"]] += [(row["predicted"], row["score"], *timing, row["looks"], scores)]
     names = [stimulus.name for stimulus in getattr(phase.settings, "stimuli", ())] or [""]
     found = []
-    for count, row in enumerate(r for r in phase.records["trials"] if r["purpose"] != "aside"):
+    for count, row in enumerate(_trials(phase)):
         trial, place = divmod(count, len(names))
         shown = row["stimulus"], row["purpose"], row["day"], trial, names[place]
         found += [Answer(*shown, *decision) for decision in decisions.get(row["trial"], [()])]
@@ -60,7 +60,7 @@ def presentations(task: Task, phase: sim.PhaseOutcome) -> list[sim.Presentation]
     lead += getattr(circuit.boxes[hobs].settings, "pause", 0)
     decisions = {row["trial"]: row for row in reversed(phase.records["decisions"])}
     found = []
-    for count, row in enumerate(phase.records["trials"]):
+    for count, row in enumerate(_trials(phase)):
         trial, place = divmod(count, len(timed) if timed else 1)
         start = row["time"] + lead + (timed[place].at if timed else 0)
         stop = start + timed[place].length if timed else max(phase.end, start + 1)
@@ -197,6 +197,11 @@ def predictions(task: Task, phase: str, given: Sequence[Answer]) -> dict[str, li
         "trial": [answer.trial for answer in given],
         "stimulus": [answer.name or None for answer in given],
     }
+
+
+def _trials(phase: sim.PhaseOutcome) -> list[dict[str, Any]]:
+    """What an intervention showed is no part of the phase."""
+    return [row for row in phase.records["trials"] if row["purpose"] != "aside"]
 
 
 def _mean(values: list[Any]) -> float | None:

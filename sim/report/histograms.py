@@ -147,9 +147,7 @@ def _draw_intervals(chart: Any) -> Any:
     import altair as alt
 
     return chart.mark_rect(aria=False).encode(
-        x=_decades(
-            alt.X("interval_ms:Q", title="interval (ms)").scale(type="log", nice=False, padding=8)
-        ),
+        x=_decades(alt.X("interval_ms:Q", title="interval (ms)").scale(type="log")),
         x2="until_ms:Q",
         y=alt.Y("count:Q", title="intervals").axis(tickCount=5, tickMinStep=1),
         y2=alt.datum(0),

@@ -109,6 +109,8 @@ def word(words: list[Word], left: str) -> sim.Figure | None:
         "a sample of neurons while they are counted, and the c-preference, in which a cluster "
         f"is active above ½.{left}"
     )
+    if not any(part["stage"] == "c-preference" for part in parts):
+        caption += " This wiring sends no c-preference of the clusters."
     return _figure("From sound to symbol", caption, parts, _draw_word)
 
 

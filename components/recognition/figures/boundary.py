@@ -54,7 +54,10 @@ def boundary(run: sim.Run) -> sim.Figure | None:
         caption += f" Only {len(shown):,} of the {len(stored):,} patterns are drawn."
     if len(stored) > _MOST_JUDGED:
         caption += f" The exact boundary is left out above {_MOST_JUDGED:,} patterns."
-    draw = partial(_draw, task=task, dot=70 if len(shown) <= 40 else 24)
+    key = ["shade: the machine", *["line: the exact SVM"] * bool(exact)]
+    key += ["hollow: weight zero"] * ("weight zero" in marks)
+    key += [f"{len(shown):,} of {len(stored):,} patterns"] * (len(shown) < len(stored))
+    draw = partial(_draw, task=task, dot=70 if len(shown) <= 40 else 24, key=key)
     return sim.Figure("Decision boundary", caption, sim.stack(parts), draw)
 
 
@@ -101,7 +104,7 @@ def _part(mark: Any, names: Any, x: Any, y: Any, x2: Any = None, y2: Any = None)
     return {"mark": mark, "class": names, "x": x, "y": y, "x2": x2, "y2": y2}
 
 
-def _draw(chart: Any, task: Task, dot: int) -> Any:
+def _draw(chart: Any, task: Task, dot: int, key: list[str]) -> Any:
     import altair as alt
 
     scale, colour = {"zero": False, "nice": False}, class_colour(task)
@@ -114,7 +117,7 @@ def _draw(chart: Any, task: Task, dot: int) -> Any:
         return placed.transform_filter(alt.datum.mark == mark)
 
     # Opaque cells under one white veil show no seams, as translucent ones would.
-    regions = marked("region").mark_rect(strokeWidth=0.8, aria=False)
+    regions = marked("region").mark_rect(strokeWidth=0.8, clip=True, aria=False)
     paint = colour.to_dict(validate=False)
     regions = regions.encode(x2="x2:Q", y2="y2:Q", fill=paint, stroke=paint)
     veil = marked("region").transform_aggregate(x="min(x)", y="min(y)", x2="max(x2)", y2="max(y2)")
@@ -128,4 +131,4 @@ def _draw(chart: Any, task: Task, dot: int) -> Any:
         marked("weight zero").mark_point(**dots).encode(color=colour),
         marked("support vector").mark_circle(**dots).encode(color=colour),
     )
-    return layers.properties(height=280)
+    return layers.properties(height=280, title=wrap("; ".join(key), 45))

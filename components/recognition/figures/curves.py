@@ -49,12 +49,17 @@ def _convergence(run: sim.Run) -> sim.Curve:
 
 def trials(run: sim.Run) -> list[sim.Trial]:
     names = run.plan().build.context.task.class_names
+    first: dict[Any, dict[str, Any]] = {}  # A later decision on the same showing is no reaction.
+    for place, row in enumerate(run.table("predictions").to_pylist()):
+        first.setdefault(
+            (row["phase"], row.get("trial", place), row.get("stimulus"), row["row"]), row
+        )
     return [
         sim.Trial(
             ", ".join(filter(None, [row["phase"], str(row.get("stimulus") or "")])),
             row["predicted"] == names.get(row["label"]),
             row["latency"],
         )
-        for row in run.table("predictions").to_pylist()
+        for row in first.values()
         if row["label"] and row["row"] is not None
     ]

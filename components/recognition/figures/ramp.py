@@ -29,7 +29,9 @@ def ramp(run: sim.Run) -> sim.Figure | None:
     caption = "The running sum of kernel values over one window, and the c·h(x) that was then sent."
     caption += f" These are {_MOST_VIEWS} of {len(found)} phases." * (len(found) > _MOST_VIEWS)
     columns = sim.stack(parts)
-    return sim.Figure("One cycle's sum", caption, columns, _draw, views="view", label=("of",))
+    return sim.Figure(
+        "One cycle's sum", caption, columns, _draw, views="view", label=("of", "sent")
+    )
 
 
 def _first_sum(excerpt: sim.Excerpt) -> tuple[int, str] | None:
@@ -54,6 +56,7 @@ def _curves(run: sim.Run, excerpt: sim.Excerpt, time: int, wire: str) -> list[di
     up, down = (running_sum(terms, times, sign) for sign in (1, -1))
     about = {"view": excerpt.name, "box": box, "input": heard.tag.percept.text, "key": heard.key}
     about["of"] = f"{excerpt.name}: the first sum of {box}"
+    about["sent"] = f"sent: {1000 * heard.value:.3g} ms, so h = {heard.value / heard.tag.c:.3g}"
     ms = (times - times[0]) / sim.MS
     areas: list[Any] = [up, down, up + down, heard.value]
     curves = zip(_SERIES, [ms, ms, ms, ms[-1]], areas, strict=True)
@@ -76,7 +79,5 @@ def _draw(chart: Any) -> Any:
     )
     zero = chart.transform_aggregate(n="count()").mark_rule(color="#d8dee4").encode(y=alt.datum(0))
     sent = placed.transform_filter("datum.series == 'sent'")
-    words = "format(datum.sum_ms, '.3~r') + ' ms, h = ' + format(datum.h, '.3~r')"
-    label = sent.transform_calculate(words=words).mark_text(align="right", dx=-4, dy=-10)
     lines = placed.transform_filter("datum.series != 'sent'").mark_line()
-    return zero + lines + sent.mark_circle(size=60, opacity=1) + label.encode(text="words:N")
+    return zero + lines + sent.mark_circle(size=60, opacity=1)

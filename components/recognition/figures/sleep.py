@@ -164,7 +164,7 @@ def _time_asleep(length: int) -> Any:
     """Learning slows as it goes, so the axis is logarithmic from one second on."""
     import altair as alt
 
-    ticks = [0, 1, 10, 60, 600, 3_600, 8 * 3_600, 4 * 86_400]
+    ticks = [0, *[1] * (length < 600 * sim.SECOND), 10, 60, 600, 3_600, 8 * 3_600, 4 * 86_400]
     label = "datum.value + ' s'"
     for unit, size in list(_UNITS.items())[-2::-1]:
         label = f"datum.value >= {size} ? datum.value / {size} + ' {unit}' : {label}"

@@ -51,7 +51,9 @@ def test_the_confusion_matrix_is_scikit_learns(night):
 
 
 def test_the_ramp_of_three_patterns_is_the_one_worked_by_hand():
-    ramp = plotted(sim.load("three-patterns").run(), "ramp").query("series == 'sum'")
+    finished = sim.load("three-patterns").run()
+    assert "sent: 88 ms, so h = 0.22" in finished.figures["ramp"].to_svg()
+    ramp = plotted(finished, "ramp").query("series == 'sum'")
     assert ramp["time"].tolist() == [0, 60, 100]
     assert ramp["h"].tolist() == pytest.approx([0, 0.15 - 0.25 * 0.2 * 0.6, 0.22])
 
