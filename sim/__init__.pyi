@@ -46,16 +46,19 @@ from .errors import BoxError as BoxError
 from .errors import InputError as InputError
 from .errors import NeurosvmError as NeurosvmError
 from .errors import suggest as suggest
+from .inspection.moments import Moments as Moments
 from .inspection.past import Explanation as Explanation
 from .inspection.past import Past as Past
 from .inspection.past import Question as Question
 from .inspection.replay_window import Event as Event
 from .inspection.replay_window import ReplayWindow as ReplayWindow
-from .report.excerpt import Events as Events
 from .report.excerpt import Excerpt as Excerpt
 from .report.figure import Figure as Figure
 from .report.figure import stack as stack
 from .report.raster import raster as raster
+from .report.legend import Legend as Legend
+from .report.legend import Picture as Picture
+from .report.legend import Series as Series
 from .report.style import PALETTE as PALETTE
 from .report.timeline import timeline as timeline
 from .running.simulator import Simulator as Simulator
@@ -77,5 +80,6 @@ from .scenario.model import Trial as Trial
 from .scenario.timing_report import TimingReport as TimingReport
 from .settings import Settings as Settings
 from .settings import shared as shared
+from .trace.events import Events as Events
 from .trace.recorder import carrying as carrying
 from .wiring.graph import Wiring as Wiring

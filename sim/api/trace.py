@@ -9,6 +9,7 @@ from sim.errors import InputError, suggest
 from sim.inspection.diff import Difference, diff
 from sim.inspection.export import EXPORTS
 from sim.inspection.past import Explanation, Past, Question
+from sim.inspection.sendings import no_sendings, sendings
 from sim.inspection.window import Window
 from sim.running.folder import RunFolder
 from sim.running.history import History
@@ -42,7 +43,7 @@ class Trace:
 
         A box brings its notes, its samples and the wires that touch it.
         """
-        return _gather(self.stream(since, until, boxes, wires, phase))
+        return _gather(self.stream(since, until, boxes, wires, phase), no_events())
 
     def stream(
         self,
@@ -54,6 +55,21 @@ class Trace:
     ) -> Iterator[Any]:
         """The same as `events`, as one small table after another."""
         return Window.of(self.history, since, until, boxes, wires, phase).tables()
+
+    def sendings(
+        self,
+        since: Time | None = None,
+        until: Time | None = None,
+        boxes: Collection[str] = (),
+        wires: Collection[str] = (),
+        phase: str | None = None,
+    ) -> Any:
+        """Messages and notes as `events` gives them, with the time at which each was `sent`.
+
+        An entry that never arrived has a row of the kind "lost", at the time of its sending.
+        """
+        window = Window.of(self.history, since, until, boxes, wires, phase)
+        return _gather(sendings(window), no_sendings())
 
     def why_event(
         self, at: Time, box: str | None = None, wire: str | None = None, key: int | None = None
@@ -127,10 +143,10 @@ class Trace:
         return plan.parsed.model.explain(plan.build.context, question, past)
 
 
-def _gather(tables: Iterable[Any]) -> Any:
+def _gather(tables: Iterable[Any], empty: Any) -> Any:
     import pyarrow as pa
 
-    gathered, rows = [no_events()], 0
+    gathered, rows = [empty], 0
     for table in tables:
         gathered.append(table)
         rows += len(table)

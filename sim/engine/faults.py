@@ -22,6 +22,8 @@ class Faults:
         # When each late entry was meant to arrive, and when it will.
         self._meant = self._actual = np.zeros(0, np.int64)
         self.jitter, self.loss, self.silenced = 0, 0.0, False
+        self.spill: dict[int, int] | None = None
+        """While the trace listens: by the time that a late entry came, when it was meant to."""
 
     def receive(self, piece: Piece) -> None:
         self._sent.receive(piece)
@@ -45,6 +47,7 @@ class Faults:
         lesioned = silenced and not self.silenced
         self.jitter, self.loss, self.silenced = jitter, loss, silenced
         if lesioned:
+            self.note_late()
             self._meant = self._actual = np.zeros(0, np.int64)
             self._sink.cut(now, now)
             if self._sent.level:
@@ -60,12 +63,19 @@ class Faults:
         for origin, train in waiting:
             self.receive(place(known, origin + new - old, train))
 
+    def note_late(self) -> None:
+        """Add the late entries that have arrived to `spill`."""
+        if self.spill is not None:
+            come = self._actual < self._agenda.now
+            self.spill.update(np.stack([self._actual, self._meant], 1)[come].tolist())
+
     def _disturbed(self) -> bool:
         late = len(self._actual) and self._actual[-1] >= self._agenda.now
         return bool(self.jitter or self.loss or late) and not self.silenced
 
     def _project(self, arrival: int, since: int, held: bool = False) -> None:
         """Take back what was meant to arrive from `since` on, and pass it on afresh."""
+        self.note_late()
         kept = (self._meant < since) & (self._actual >= self._agenda.now)
         self._meant, self._actual = self._meant[kept], self._actual[kept]
         free = max(since, int(self._actual[-1]) + 1) if len(self._actual) else since

@@ -1,7 +1,7 @@
 """Writing a window of a run in another tool's format."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from sim.engine.ports import SPIKES
-from sim.engine.time import SECOND, parse_duration
+from sim.engine.time import SECOND
 from sim.errors import InputError
 from sim.files import atomic_path, write_atomically
+from sim.inspection.sendings import sendings
 from sim.inspection.window import Window
 from sim.running.results import presentations
 from sim.trace import nwb
@@ -27,15 +28,13 @@ MOST_SPIKES = 50_000_000
 def to_perfetto(window: Window, path: Path) -> int:
     """Returns the number of events."""
     history = window.history
-    tables = [table for table in _limited(window, MOST_FOR_PERFETTO) if len(table)]
+    tables = list(_limited(sendings(window), MOST_FOR_PERFETTO))
     tracks = Tracks({name: box["region"] for name, box in history.wiring["boxes"].items()})
     with atomic_path(path) as partial, partial.open("wb") as file:
         file.writelines(tracks.heading(_phases(window)))
         for table in tables:
-            setup = history.stretch_at(table["time"][0].as_py()).first.part("setup")
-            delays = {n: parse_duration(w["delay"]) for n, w in setup["wiring"]["wires"].items()}
-            file.writelines(tracks.events(table, delays))
-    return sum(len(table) - table["kind"].to_pylist().count("sample") for table in tables)
+            file.writelines(tracks.events(table))
+    return sum(map(len, tables))
 
 
 def to_nwb(window: Window, path: Path) -> int:
@@ -47,7 +46,7 @@ def to_nwb(window: Window, path: Path) -> int:
         raise InputError("no wire here carries spikes. Choose a wiring, or wires, with some.")
     window = replace(window, selection=Selection(wires=frozenset(wires)))
     heard = defaultdict(list)
-    for table in _limited(window, MOST_SPIKES):
+    for table in _limited(window.tables(), MOST_SPIKES):
         entries = np.stack([numbers(table, "time"), numbers(table, "key")])
         for source, rows in by_source(table).items():
             if len(rows):
@@ -84,9 +83,9 @@ def _trials(window: Window) -> dict[str, list[Any]]:
     return columns
 
 
-def _limited(window: Window, most: int) -> Iterator[Any]:
+def _limited(tables: Iterable[Any], most: int) -> Iterator[Any]:
     rows = 0
-    for table in window.tables():
+    for table in tables:
         rows += len(table)
         if rows > most:
             raise InputError(

@@ -1,46 +1,19 @@
 """Short stretches of a run with every event in them, for figures that show single messages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from sim.engine.circuit import Circuit
 from sim.engine.time import MS, SECOND
-from sim.engine.train import Floats, Ints
-from sim.trace.events import by_source, coded, numbers
+from sim.engine.train import Ints
+from sim.trace.events import Events, by_source
 
 LONGEST = 60 * SECOND
 LEAD = 500 * MS
 """How far an excerpt looks back, within its phase, for the levels that hold at its start."""
 MOST_PHASES = 6
-
-
-@dataclass(frozen=True, eq=False)
-class Events:
-    """Some rows of the trace, in order of time."""
-
-    time: Ints
-    key: Ints
-    value: Floats
-    event: NDArray[np.object_]
-    text: NDArray[np.object_]
-
-    @classmethod
-    def of(cls, table: Any) -> "Events":
-        """From an Arrow table of the trace's schema."""
-        plain = [numbers(table, name) for name in ("time", "key", "value")]
-        texts = (coded(table, name) for name in ("event", "text"))
-        return cls(*plain, *(words[codes] for words, codes in texts))
-
-    def __len__(self) -> int:
-        return len(self.time)
-
-    def __getitem__(self, rows: Any) -> "Events":
-        return Events(*(getattr(self, column.name)[rows] for column in fields(self)))
 
 
 @dataclass(frozen=True, eq=False)

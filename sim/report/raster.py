@@ -8,8 +8,9 @@ import numpy as np
 
 from sim.engine.ports import SPIKES
 from sim.engine.time import MS, format_duration
-from sim.report.excerpt import Events, Excerpt
+from sim.report.excerpt import Excerpt
 from sim.report.figure import Figure, stack
+from sim.trace.events import Events
 from sim.trace.recorder import carrying
 
 _MOST_SPIKES, _MOST_CELLS, _MOST_VIEWS = 24_000, 100, 10

@@ -81,6 +81,10 @@ class History:
         self.check_plugins()
         return self.stretch_at(time).first.circuit
 
+    def mutable_wires(self, time: int) -> set[str]:
+        """The wires that may not simply have carried what was sent, up to this time."""
+        return set(self.stretch_at(time).first.part("setup")["mutable_wires"])
+
     def phase(self, name: str) -> tuple[int, int]:
         """When a phase starts and stops."""
         names = [phase["name"] for phase in self.position.phases]

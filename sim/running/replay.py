@@ -48,6 +48,17 @@ class Replay(Simulator):
         """Run on to the end of a stretch. Trust nothing that was heard in it until this returns."""
         self.skip(stretch.end)
 
+    def verify_events(self) -> None:
+        """Verify the events so far. In a stretch's opening their hashes do, without the rest."""
+        stretch = self._stretch
+        opened = stretch.start + OPENING
+        if stretch.start < self.now <= opened < stretch.end:
+            self.skip(opened)
+            if digests(self._opening) == stretch.last.receipt.opening:
+                return
+        if self.now > stretch.start:
+            self.verify(stretch)
+
     def listen(self, until: int, selection: Selection) -> Iterator[list[Rows]]:
         yield from super().listen(until, selection)
         if self.finished and self.now < until and self.now in self._stretch.last.receipt.samples:

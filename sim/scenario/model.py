@@ -281,6 +281,9 @@ class Model:
         """The trials of a `sim.Run` in order, for its reaction times."""
         return []
 
+    def legend(self, run: Any) -> Any:
+        """A `sim.Legend` that names and pictures what is in a `sim.Run`; None for a plain one."""
+
 
 @dataclass(frozen=True)
 class Package:

@@ -1,13 +1,13 @@
 """The trace's one table: a row for each entry delivered, each note and each sample."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.train import Train
+from sim.engine.train import SILENCE, Floats, Ints, Train
 
 COLUMNS = {
     "time": "int64",
@@ -38,6 +38,47 @@ class Rows:
     @property
     def text(self) -> str:
         return text_of(self.train.tag)
+
+
+@dataclass(frozen=True, eq=False)
+class Events:
+    """Some rows of the trace, in order of time."""
+
+    time: Ints
+    key: Ints
+    value: Floats
+    event: NDArray[np.object_]
+    text: NDArray[np.object_]
+
+    @classmethod
+    def of(cls, table: Any) -> "Events":
+        """From an Arrow table of the trace's schema."""
+        plain = [numbers(table, name) for name in ("time", "key", "value")]
+        texts = (coded(table, name) for name in ("event", "text"))
+        return cls(*plain, *(words[codes] for words, codes in texts))
+
+    @classmethod
+    def gather(cls, groups: Sequence[Rows]) -> "Events":
+        """From trains. Rows of one instant keep the order of their groups."""
+        trains = [SILENCE.between(0, 0), *(group.train for group in groups)]
+        owner = np.repeat(np.arange(len(groups)), [len(train.times) for train in trains[1:]])
+        origins = np.array([group.origin for group in groups], np.int64)
+        return cls(
+            np.concatenate([train.times for train in trains]) + origins[owner],
+            np.concatenate([train.keys for train in trains], dtype=np.int64),
+            np.concatenate([train.values for train in trains], dtype=float),
+            np.array([group.event for group in groups], object)[owner],
+            np.array([group.text for group in groups], object)[owner],
+        ).in_order()
+
+    def in_order(self) -> "Events":
+        return self[self.time.argsort(kind="stable")]
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: Any) -> "Events":
+        return Events(*(getattr(self, column.name)[rows] for column in fields(self)))
 
 
 def text_of(tag: Any) -> str:

@@ -31,21 +31,19 @@ class Tracks:
             yield _event(start, 1, _BEGIN, _text(23, name))
             yield _event(end, 1, _END, b"")
 
-    def events(self, table: Any, delays: Mapping[str, int]) -> Iterator[bytes]:
-        """An arrow starts one `delay` before its entry arrives. Samples are left out."""
+    def events(self, table: Any) -> Iterator[bytes]:
+        """Of a table of sendings. What is lost leaves its box, and has no arrow."""
         for row in table.to_pylist():
-            if row["kind"] == "sample":
-                continue
             source, time = self._boxes[row["box"]], row["time"]
             about = _text(23, row["wire"] or row["event"]) + _annotations(row)
-            if row["kind"] == "note":
-                yield _event(time, source, _INSTANT, _text(22, "note") + about)
+            if row["kind"] != "message":
+                yield _event(time, source, _INSTANT, _text(22, row["kind"]) + about)
                 continue
             self._flows += 1
-            left, flow = max(time - delays[row["wire"]], 0), struct.pack("<Q", self._flows)
+            flow = struct.pack("<Q", self._flows)
             sent = _text(22, "sent") + about + _fixed(_FLOW, flow)
             received = _text(22, "received") + about + _fixed(_FLOW_END, flow)
-            yield _event(left, source, _INSTANT, sent)
+            yield _event(row["sent"], source, _INSTANT, sent)
             yield _event(time, self._boxes[row["target"]], _INSTANT, received)
 
 

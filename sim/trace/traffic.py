@@ -1,0 +1,149 @@
+"""What each output sent and when, and what became of it on each of its wires."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sim.engine.circuit import Circuit
+from sim.engine.line import Line, Sink
+from sim.engine.simulation import Simulation
+from sim.engine.train import Ints
+from sim.engine.waveform import Waveform
+from sim.trace.events import Events, Rows
+from sim.trace.recorder import Selection
+
+Port = tuple[str, str]
+"""A box and one of its outputs."""
+
+LOST = -1
+"""The arrival of an entry that never came."""
+
+
+@dataclass(eq=False)
+class Traffic:
+    """It is whole from `since` to just before `until`, with what was then holding or in flight."""
+
+    since: int
+    until: int
+    circuits: list[tuple[int, Circuit]]
+    """Each that was in force, and from when."""
+    trains: dict[Port, Waveform] = field(default_factory=dict)
+    """What each output sent, at the times of leaving."""
+    notes: dict[str, Events] = field(default_factory=dict)
+    delivered: dict[str, list[tuple[int, int, int]]] = field(default_factory=dict)
+    """Of each wire with faults: when an entry was meant to come, its key, and when it came."""
+    heard: int = 0
+    """Deliveries are known up to this time."""
+    _sent: dict[Port, Events] = field(default_factory=dict)
+    _arrivals: dict[str, Ints] = field(default_factory=dict)
+
+    def circuit(self, time: int) -> Circuit:
+        return next((c for t, c in reversed(self.circuits) if t <= time), self.circuits[0][1])
+
+    def sent(self, port: Port) -> Events:
+        if port not in self._sent:
+            parts = self.trains[port].entries(-self.until, self.until)
+            self._sent[port] = Events.gather([Rows(*part, "message", *port) for part in parts])
+        return self._sent[port]
+
+    def arrivals(self, name: str) -> Ints:
+        """For each entry that the wire's output sent, when it arrived or is to, or `LOST`."""
+        if name not in self._arrivals:
+            self._arrivals[name] = self._follow(name)
+        return self._arrivals[name]
+
+    def _follow(self, name: str) -> Ints:
+        starts, wires = [t for t, _ in self.circuits[1:]], [c.wires[name] for _, c in self.circuits]
+        sent = self.sent((wires[0].source, wires[0].output))
+        delays = np.array([wire.settings.delay for wire in wires])
+        meant: Ints = sent.time + delays[np.searchsorted(starts, sent.time, "right")]
+        if name not in self.delivered:
+            return meant
+        waiting = defaultdict(list)
+        for place, entry in enumerate(zip(meant.tolist(), sent.key.tolist(), strict=True)):
+            waiting[entry].append(place)
+        # Listening ends early only with the run, and what is in flight then is not lost.
+        flying = meant + wires[-1].settings.jitter >= self.heard
+        arrivals = np.where(flying & (name not in self.circuits[-1][1].silenced), meant, LOST)
+        for due, key, time in self.delivered[name]:
+            if waiting[due, key]:
+                arrivals[waiting[due, key].pop(0)] = time
+            elif wires[0].level and len(held := np.flatnonzero(meant <= due)[-1:]):
+                # A wire that is restored delivers the level that has been waiting.
+                if (sent.key[held[0]], arrivals[held[0]]) == (key, LOST):
+                    arrivals[held] = time
+        # Of a level that came before listening began, a later loss says nothing.
+        if name not in self.circuits[0][1].silenced and not wires[0].settings.loss:
+            arrivals = np.where((meant < self.circuits[0][0]) & (arrivals == LOST), meant, arrivals)
+        return arrivals
+
+
+@dataclass(eq=False)
+class _Lead:
+    """A wire of no delay that leads to no box."""
+
+    sink: Sink
+    delay: int = 0
+
+
+class Tap:
+    """Listens at every wired output of a simulation, and at some `more`, without changing it.
+
+    Run the simulation with `selection` heard, hand `take` each lot of events, and then `close`.
+    """
+
+    def __init__(self, simulation: Simulation, faulty: Collection[str], more: Iterable[Port] = ()):
+        self._simulation, circuit = simulation, simulation.circuit
+        self.selection = Selection(frozenset(circuit.boxes), frozenset(faulty))
+        self._circuits = [(simulation.now, circuit)]
+        self._late: dict[str, dict[int, int]] = {name: {} for name in faulty}
+        self._rows: dict[tuple[str, str], list[Rows]] = defaultdict(list)
+        self._lines: dict[Port, Line] = {}
+        # What was sent earlier is read off the wire that has changed it least.
+        for name in sorted(circuit.wires, key=lambda name: name in faulty):
+            plan, wire = circuit.wires[name], simulation.wires[name]
+            if (port := (plan.source, plan.output)) not in self._lines:
+                known = wire.faults.save()[0] if wire.faults else wire.projected()
+                self._lines[port] = Line(plan.level, simulation.agenda)
+                self._lines[port].load([(-1, at - wire.delay, train) for _, at, train in known])
+            if name in faulty and plan.level:
+                earlier = wire.line.entries(0, simulation.now)
+                self._rows["", name] += [Rows(*part, "message", *port) for part in earlier]
+        for box, output in more:
+            level = circuit.boxes[box].cls.outputs()[output].signal.kind == "level"
+            self._lines.setdefault((box, output), Line(level, simulation.agenda))
+        self._leads = {port: _Lead(line) for port, line in self._lines.items()}
+        for (box, output), line in self._lines.items():
+            line.spill = []
+            getattr(simulation.boxes[box], output).connect(self._leads[box, output])
+        self.take([])
+
+    def take(self, groups: Iterable[Rows]) -> None:
+        simulation = self._simulation
+        for rows in groups:
+            if rows.kind != "sample":
+                self._rows["" if rows.wire else rows.box, rows.wire].append(rows)
+        if simulation.circuit is not self._circuits[-1][1]:
+            self._circuits.append((simulation.now, simulation.circuit))
+        for name, late in self._late.items():
+            if faults := simulation.wires[name].faults:
+                faults.spill = late
+
+    def close(self, since: int, until: int) -> Traffic:
+        simulation = self._simulation
+        traffic = Traffic(since, until, self._circuits, heard=simulation.now)
+        for (box, output), line in self._lines.items():
+            getattr(simulation.boxes[box], output).disconnect(self._leads[box, output])
+            traffic.trains[box, output] = Waveform(line.level, (line.spill or []) + line.pieces)
+        for box in simulation.boxes:
+            traffic.notes[box] = Events.gather(self._rows[box, ""])
+        for name, late in self._late.items():
+            if faults := simulation.wires[name].faults:
+                faults.note_late()
+                faults.spill = None
+            came = Events.gather(self._rows["", name])
+            entries = zip(came.time.tolist(), came.key.tolist(), strict=True)
+            traffic.delivered[name] = [(late.get(time, time), key, time) for time, key in entries]
+        return traffic
