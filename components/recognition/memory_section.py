@@ -63,6 +63,7 @@ class MemorySection(sim.Settings):
         classes = [int(pattern.y < 0) for pattern in self.patterns]
         labels = [task.classes[label] for label in classes]
         ids = task.add([p.x for p in self.patterns], range(len(classes)), labels, classes)
+        task.names |= {int(i): p.name for i, p in zip(ids, self.patterns, strict=True) if p.name}
         if not len(task.train):
             task.train = task.test = ids
         task.sections["memory"] = self.table()

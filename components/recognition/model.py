@@ -108,3 +108,8 @@ class Recognition(sim.Model):
         from components.recognition.figures.curves import trials
 
         return trials(run)
+
+    def legend(self, run: sim.Run) -> sim.Legend:
+        from components.recognition.legend import Legend
+
+        return Legend(run)

@@ -46,6 +46,8 @@ class Task:
     sections: dict[str, Any] = field(default_factory=dict)
     splits: dict[str, Split] = field(default_factory=dict)
     """Each training source that the memories have met, by its name or its digest."""
+    names: dict[int, str] = field(default_factory=dict)
+    """Of the patterns that were typed in with one."""
 
     @classmethod
     def of(cls, found: data.Dataset) -> "Task":

@@ -16,9 +16,11 @@ from sim.errors import InputError
 from sim.files import csv_cell
 from sim.inspection.window import Window
 from sim.report import account, excerpt, histograms, library, page
+from sim.report.changes import changes
 from sim.report.diagram import diagram
 from sim.report.excerpt import Excerpt
 from sim.report.figure import Figures
+from sim.report.legend import Legend
 from sim.report.raster import firing_ports, raster
 from sim.report.reaction_times import reaction_times, tally
 from sim.report.timeline import timeline
@@ -179,6 +181,16 @@ class Run:
         return self._plan
 
     @cached_property
+    def legend(self) -> Legend:
+        """The model's names, units and pictures for what is in this run."""
+        return self.plan().parsed.model.legend(self) or Legend()
+
+    @cached_property
+    def changes(self) -> list[tuple[int, str]]:
+        """Each lesion, changed setting and other intervention: its time, and what it was."""
+        return changes(self.plan(), self.trace.history)
+
+    @cached_property
     def figures(self) -> Figures:
         """The run's figures by name, each made on first use.
 
@@ -188,7 +200,7 @@ class Run:
         self._final()
         plan = self.plan()
         everyone = {
-            "timeline": lambda: timeline(self.excerpts, plan.wiring),
+            "timeline": lambda: timeline(self),
             "spikes": lambda: raster(self.excerpts),
         }
         model = plan.parsed.model
@@ -282,7 +294,9 @@ class Run:
         """Write `report.html`, or `out`, with the single events of this window or the usual."""
         library.fetch()
         figures, path = self.between(since, until).figures, Path(out or self.path / "report.html")
-        return page.write_page(path, **account.headline(self.summary), figures=figures)
+        return page.write_page(
+            path, **account.headline(self.summary, self.changes), figures=figures
+        )
 
     def try_report(self) -> None:
         """Write the report. If that fails, say so and leave the results as they are."""
@@ -290,7 +304,7 @@ class Run:
             self.report()
 
     def _repr_html_(self) -> str:
-        text = account.headline(self.summary)
+        text = account.headline(self.summary, self.changes)
         return page.render("notebook.html", **text, page=page.page(**text, figures=self.figures))
 
 

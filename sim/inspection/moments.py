@@ -28,6 +28,10 @@ class Moments:
         self._replays = dict([*self._replays.items(), (stretch.start, replay)][-_STRETCHES:])
         return replay
 
+    def after(self, time: int) -> Replay:
+        """The same, once this instant has happened."""
+        return self.at(min(time + 1, self.history.position.now))
+
     def traffic(
         self, since: int, until: int, lead: int = 0, more: Collection[Port] = ()
     ) -> Traffic:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.engine.time import MS, format_duration
+from sim.report import changes
 from sim.scenario.model import Overview
 
 
@@ -23,15 +24,16 @@ def effort(summary: Mapping[str, Any]) -> str:
     return f"Simulated {simulated} on {summary['wiring']} in {summary['wall_seconds']:.1f} s."
 
 
-def headline(summary: Mapping[str, Any]) -> dict[str, Any]:
+def headline(summary: Mapping[str, Any], changed: changes.Changes) -> dict[str, Any]:
     """What a page says of a run in text."""
     verdicts = summary["expectations"]
     passed = [verdict(each) for each in verdicts if each["passed"]]
     failed = [verdict(each) for each in verdicts if not each["passed"]]
+    tables = [Overview(**table) for table in summary["overviews"]]
     return {
         "title": summary["scenario"],
         "lines": [summary["description"], " ".join([effort(summary), *passed])],
-        "tables": [*(Overview(**table) for table in summary["overviews"]), _phases(summary)],
+        "tables": [*tables, _phases(summary), *changes.overview(summary, changed)],
         "warnings": [*failed, *summary["warnings"]],
         "footer": (
             f"neurosvm {summary['versions']['neurosvm']}, seed {summary['seed']}, fingerprint "

@@ -1,7 +1,7 @@
 """Short stretches of a run with every event in them, for figures that show single messages."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from sim.engine.circuit import Circuit
 from sim.engine.time import MS, SECOND
 from sim.engine.train import Ints
 from sim.trace.events import Events, by_source
+from sim.trace.traffic import Traffic
 
 LONGEST = 60 * SECOND
 LEAD = 500 * MS
@@ -38,6 +39,16 @@ class Excerpt:
         found = self._events[self._rows.get(f"box {box}", slice(0))]
         return found[found.time >= self.start]
 
+    def traffic(self) -> Traffic:
+        """As far as arrivals tell it: each entry is taken to have left one delay before."""
+        circuit, traffic = self.circuit, Traffic(self.start, self.end, [(self.start, self.circuit)])
+        traffic.notes = {box: self.notes(box) for box in circuit.boxes}
+        for name in sorted(circuit.wires, key=lambda name: name not in circuit.faulty):
+            wire, came = circuit.wires[name], self.messages(name)
+            sent = replace(came, time=came.time - wire.settings.delay)
+            traffic.events[wire.source, wire.output] = sent
+        return traffic
+
     @cached_property
     def _events(self) -> Events:
         return Events.of(self.table)
@@ -53,12 +64,3 @@ def some_phases(phases: Mapping[str, Mapping[str, Any]]) -> list[str]:
     first = {phase["do"]: name for name, phase in reversed(list(phases.items()))}
     chosen = list(dict.fromkeys([*first.values(), *last.values(), *phases]))[:MOST_PHASES]
     return [name for name in phases if name in chosen]
-
-
-def fair_share(counts: Sequence[int], budget: int) -> int:
-    """The largest cap on each count that keeps their sum within the budget."""
-    for place, count in enumerate(sorted(counts)):
-        if count > (share := budget // (len(counts) - place)):
-            return share
-        budget -= count
-    return max(counts, default=0)

@@ -1,6 +1,8 @@
 """One HTML file that works offline."""
 
+import json
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -11,6 +13,7 @@ from sim.errors import InputError
 from sim.files import write_atomically
 from sim.report import library
 from sim.report.figure import Figure, Figures, for_vega
+from sim.report.timeline import Timeline
 from sim.scenario.model import Overview
 
 MOST_BYTES = 7_500_000
@@ -68,7 +71,8 @@ def page(
         warnings=[*warnings[:_MOST_WARNINGS], *problems],
         panels=shown,
         footer=footer,
-        vega=script.result() if any(panel["chart"] for panel in shown) else "",
+        script=_script(),
+        vega=script.result() if any(p["chart"] and not p["lanes"] for p in shown) else "",
     )
 
 
@@ -84,7 +88,8 @@ def _panels(figures: Mapping[str, Figure]) -> tuple[list[dict[str, Any]], list[s
             if figure := (figures.make(name) if isinstance(figures, Figures) else figures[name]):
                 chart = "" if figure.svg else _json(figure)
                 size = len(chart) + len((figure.svg or "").encode())
-                panels.append({"name": name, "figure": figure, "chart": chart, "size": size})
+                panel = {"name": name, "figure": figure, "chart": chart, "size": size}
+                panels.append(panel | {"lanes": isinstance(figure, Timeline)})
         except Exception as error:
             if isinstance(error, InputError) and error.file:
                 raise
@@ -96,6 +101,8 @@ def _panels(figures: Mapping[str, Figure]) -> tuple[list[dict[str, Any]], list[s
 
 
 def _json(figure: Figure) -> str:
+    if isinstance(figure, Timeline):
+        return json.dumps(figure.lanes, separators=(",", ":")).replace("<", "\\u003c")
     columns = {name: _packed(column) for name, column in figure.table().items()}
     return for_vega({"spec": figure.spec(), "columns": columns, "views": figure.views})
 
@@ -106,6 +113,15 @@ def _packed(column: list[Any]) -> dict[str, list[Any]]:
     if 2 * len(places) > len(column):
         return {"values": column}
     return {"values": list(places), "places": [places[value] for value in column]}
+
+
+@cache
+def _script() -> str:
+    """The page's modules as one, since a file that stands alone can import nothing."""
+    folder = Path(__file__).with_name("templates")
+    names = "words", "paint", "timeline", "page"
+    code = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    return re.sub(r"(?m)^import .*\n", "", code)
 
 
 @cache

@@ -1,80 +1,116 @@
-"""The timeline: what each box sent and noted, and where each message went."""
+"""The timeline as a figure: lanes for a page to draw, and the same as columns for a paper."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sim.engine.time import MS
+from sim.engine.time import MS, format_duration
+from sim.errors import InputError
+from sim.inspection.moments import traffic_of
 from sim.report.excerpt import Excerpt
 from sim.report.figure import Figure, stack
-from sim.report.lanes import OTHER, Lanes, cap_for, shown_boxes
-from sim.report.style import PALETTE
+from sim.report.lanes import OTHER, Lanes
 from sim.report.timeline_chart import draw_timeline
-from sim.wiring.graph import Wiring, natural
-from sim.wiring.sketch import fold
 
-_MOST_ROWS = 24_000
+if TYPE_CHECKING:
+    from sim.api.run import Run
+
+_MOST_MARKS, _MOST_CHANGES = 24_000, 3
+_BEFORE, _AFTER = 200 * MS, 300 * MS
+_BLANK = {"kind": OTHER, "key": None, "value": None, "name": "", "text": "", "count": None}
+_BLANK |= {"sent": None, "until": None, "wire": "", "to": "", "arrives": None, "to_row": None}
 
 
-def timeline(
-    excerpts: Sequence[Excerpt],
-    wiring: Wiring,
-    colours: Mapping[str, str] = {},
-    lasting: Collection[str] = (),
-) -> Figure | None:
-    """A view for each excerpt, with a lane for each box.
+@dataclass(frozen=True, eq=False)
+class Timeline(Figure):
+    lanes: Sequence[dict[str, Any]] = ()
+    """For each view, with its `name`."""
 
-    `colours` is by the name of a note or the first word of a message's text. The notes that are
-    named in `lasting` have their length in seconds as their value, and are drawn as bars.
-    """
-    order = _in_order(wiring)
-    lanes = [Lanes(each, shown_boxes(each, order), colours, lasting) for each in excerpts]
-    cap, thinned = cap_for(lanes, _MOST_ROWS)
-    parts = []
-    for each in lanes:
-        own = [part for part in each.parts(cap) if len(part["key"])]
-        parts += _placed(own, each.boxes, (each.excerpt.end - each.excerpt.start) / MS)
-    if not parts:
+
+def timeline(run: "Run", excerpts: Sequence[Excerpt] | None = None) -> Figure | None:
+    """A view for each excerpt, by default the run's, and for the first few changes."""
+    history, maker = run.trace.history, Lanes(run.plan().wiring, run.legend, run.changes)
+    excerpts = list(excerpts or run.excerpts)
+    later = [] if run.window else [each for each in run.changes if each[0]]
+    windows: list[tuple[str, int, int, Excerpt | None]] = [
+        *((each.name, each.start, each.end, each) for each in excerpts),
+        *(
+            (f"{text}, at {format_duration(time)}", max(time - _BEFORE, 0), time + _AFTER, None)
+            for time, text in later[:_MOST_CHANGES]
+        ),
+    ]
+    views, refused = [], False
+    for name, start, end, stored in windows:
+        try:
+            traffic = traffic_of(history, start, end, run.legend.lead(history.circuit(start)))
+        except InputError:
+            # If the code or the machine has changed, what was stored can still be shown.
+            if stored is None:
+                continue
+            traffic, refused = stored.traffic(), True
+        lanes = maker.of(traffic, start, traffic.until, _MOST_MARKS // len(windows))
+        if any(box["rows"] for box in lanes["boxes"]):
+            views.append(lanes | {"name": name})
+    if not views:
         return None
-    columns = stack(parts)
-    caption = "A bar is a level that holds, a stroke an event and a diamond a note"
-    if any(len(each.boxes) < len(order) for each in lanes):
-        caption += f"; of {len(order)} boxes only the busiest of each type are shown"
-    if thinned:
-        caption += "; dense wires are thinned, so take a shorter window to see every event"
-    used = {kind: colour for kind, colour in colours.items() if kind in set(columns["kind"])}
+    caption = "What each box sent: a bar is a level that holds, a stroke an event, a diamond a note"
+    if any(each["hidden"] for each in views):
+        caption += "; only the busiest boxes of each type are shown"
+    if any(row["density"] for each in views for box in each["boxes"] for row in box["rows"]):
+        caption += "; dense rows are counted, so take a shorter window to see every entry"
+    if refused:
+        caption += "; the replay differs, so sending is inferred from the stored arrivals"
+    columns = stack(part for each in views for part in _parts(each))
     draw = partial(
         draw_timeline,
-        colours=used | {OTHER: "#7d8b9b" if used else PALETTE[0]},
+        colours={k: colour for k, colour in views[0]["colours"].items() if k in columns["kind"]},
         rows=max(columns["row"]) + 1,
-        letters=[max(map(len, set(columns[name]))) for name in ("box", "port")],
+        letters=[max(map(len, set(columns[name]))) for name in ("box", "label")],
     )
-    return Figure("Timeline", f"{caption}.", columns, draw, wide=True, views="view")
+    return Timeline("Timeline", f"{caption}.", columns, draw, wide=True, views="view", lanes=views)
 
 
-def _in_order(wiring: Wiring) -> list[str]:
-    """The boxes as the wiring's picture has them, with the members of a bank side by side."""
-    places = {node.name: place for place, node in enumerate(fold(wiring)[0])}
+def _parts(lanes: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Times become ms. An entry is a "copy" on every wire but its first."""
+    placed = [(box, row) for box in lanes["boxes"] for row in box["rows"] or [None]]
+    tops = {box["name"]: place for place, (box, _) in reversed(list(enumerate(placed)))}
+    length = (lanes["end"] - lanes["start"]) / MS
+    for place, (box, row) in enumerate(placed):
+        label = row["name"] if row else ""
+        at = {"view": lanes["name"], "box": box["name"], "row": place, "label": label} | _BLANK
+        at["port"] = "notes" if row and row["note"] else label
+        heading = {"key": [*tops].index(box["name"]), "sent": 0.0, "until": length}
+        yield at | heading | {"shape": "lane", "text": box["name"] * (tops[box["name"]] == place)}
+        for since, until in (row or box)["silenced"]:
+            yield at | {"shape": "lesion", "sent": since / MS, "until": until / MS}
+        for time, text in lanes["changes"] if place == 0 else ():
+            yield at | {"shape": "change", "sent": time / MS, "text": text}
+        if row:
+            yield from (at | part for part in _entries(row, lanes["words"], tops))
 
-    def place(box: str) -> int:
-        return places[box if box in places else f"{box.rpartition('[')[0]}[]"]
 
-    return sorted(sorted(wiring, key=natural), key=place)
+def _entries(row: dict[str, Any], words: list[str], tops: dict[str, int]) -> Iterator[Any]:
+    marks, wires = row["marks"], row["wires"]
+    texts = {key: [words[place] for place in marks[key]] for key in ("kind", "name", "text")}
+    brief = "note" if row["note"] else "event"
+    shape: Any = [
+        brief if a == b else "level" for a, b in zip(marks["sent"], marks["until"], strict=True)
+    ]
+    common = texts | {key: _ms(marks[key]) for key in ("sent", "until")}
+    common |= {"key": marks["key"], "value": marks["value"]}
+    if not wires:
+        yield common | {"shape": shape}
+    for wire in [wire for wire in wires if wire["to"] in tops] or wires[:1]:
+        arrives = wire.get("arrives") or [time + wire["delay"] for time in marks["sent"]]
+        way = {"wire": wire["name"], "to": wire["to"], "to_row": tops.get(wire["to"])}
+        yield common | way | {"shape": shape, "arrives": _ms(arrives)}
+        shape = "copy"
+    if density := row["density"]:
+        until = [time + density["width"] for time in density["sent"]]
+        bins = {"sent": _ms(density["sent"]), "until": _ms(until), "count": density["count"]}
+        yield bins | {"shape": "density", "kind": [words[place] for place in density["kind"]]}
 
 
-def _placed(parts: list[dict[str, Any]], boxes: Sequence[str], end: float) -> list[dict[str, Any]]:
-    """Give each port a row in its box's lane, and add the rows themselves, which span the view."""
-    if not parts:
-        return []
-    ports = {box: list(dict.fromkeys(p["port"] for p in parts if p["box"] == box)) for box in boxes}
-    pairs = [(box, port) for box in boxes for port in ports[box] or [""]]
-    rows = {pair: row for row, pair in enumerate(pairs)}
-    tops = {box: row for (box, _), row in reversed(rows.items())}
-    for part in parts:
-        part |= {"row": rows[part["box"], part["port"]], "to_row": tops.get(part["to"])}
-    frame: dict[str, Any] = {"view": parts[0]["view"], "box": [box for box, _ in pairs]}
-    frame |= {"port": [port for _, port in pairs], "shape": "lane", "kind": OTHER}
-    frame |= {"key": [boxes.index(box) for box, _ in pairs], "value": None}
-    frame |= {"text": [box if tops[box] == row else "" for (box, _), row in rows.items()]}
-    frame |= {"sent": 0.0, "until": end, "wire": "", "to": "", "arrives": None}
-    return [frame | {"row": list(rows.values()), "to_row": None}, *parts]
+def _ms(times: list[Any]) -> list[Any]:
+    return [None if time is None else time / MS for time in times]

@@ -30,6 +30,7 @@ def describe(plan: Plan, scenario: bytes, inputs: Mapping[str, bytes]) -> dict[s
         "hardware": machine(),
         "scenario_hash": digest(scenario),
         "data_hashes": {name: digest(data) for name, data in inputs.items()},
+        "set": list(plan.parsed.overrides),
         "offsets": plan.offsets,
         "notes": plan.notes,
     }

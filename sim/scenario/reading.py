@@ -65,6 +65,8 @@ class ParsedScenario:
     wiring: Wiring
     model: Model
     catalogue: Catalogue
+    overrides: tuple[str, ...] = ()
+    """What was changed from outside its files, as "KEY=VALUE", for people to read."""
 
     def resolved(self) -> Resolved:
         """The wiring checked and settled, before any data has had its say."""
@@ -113,7 +115,8 @@ def read_scenario(
     with changed.blamed():
         graph = Wiring.from_table(changed.table)
     document.origins |= changed.part(*SECTIONS).origins
-    return ParsedScenario(name, document, settings, sections, graph, model, catalogue)
+    given = tuple(f"{key}={'' if v is None else v}"[:200] for key, v in overrides.items())
+    return ParsedScenario(name, document, settings, sections, graph, model, catalogue, given)
 
 
 def read_wiring(

@@ -36,17 +36,18 @@ class Traffic:
     """Of each wire with faults: when an entry was meant to come, its key, and when it came."""
     heard: int = 0
     """Deliveries are known up to this time."""
-    _sent: dict[Port, Events] = field(default_factory=dict)
+    events: dict[Port, Events] = field(default_factory=dict)
+    """What `sent` gives, made from `trains` when it is first asked for."""
     _arrivals: dict[str, Ints] = field(default_factory=dict)
 
     def circuit(self, time: int) -> Circuit:
         return next((c for t, c in reversed(self.circuits) if t <= time), self.circuits[0][1])
 
     def sent(self, port: Port) -> Events:
-        if port not in self._sent:
-            parts = self.trains[port].entries(-self.until, self.until)
-            self._sent[port] = Events.gather([Rows(*part, "message", *port) for part in parts])
-        return self._sent[port]
+        if port not in self.events:
+            parts = self.trains.get(port, Waveform(False)).entries(-self.until, self.until)
+            self.events[port] = Events.gather([Rows(*part, "message", *port) for part in parts])
+        return self.events[port]
 
     def arrivals(self, name: str) -> Ints:
         """For each entry that the wire's output sent, when it arrived or is to, or `LOST`."""
@@ -70,9 +71,10 @@ class Traffic:
         for due, key, time in self.delivered[name]:
             if waiting[due, key]:
                 arrivals[waiting[due, key].pop(0)] = time
-            elif wires[0].level and len(held := np.flatnonzero(meant <= due)[-1:]):
-                # A wire that is restored delivers the level that has been waiting.
-                if (sent.key[held[0]], arrivals[held[0]]) == (key, LOST):
+                continue
+            # A wire that is restored delivers the level that has been waiting.
+            for held in np.flatnonzero(meant <= due)[-1:] if wires[0].level else ():
+                if (sent.key[held], arrivals[held]) == (key, LOST):
                     arrivals[held] = time
         # Of a level that came before listening began, a later loss says nothing.
         if name not in self.circuits[0][1].silenced and not wires[0].settings.loss:

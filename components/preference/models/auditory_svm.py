@@ -140,6 +140,7 @@ class AuditorySVM(sim.Model):
 
     migrate, check, intervene = Recognition.migrate, Recognition.check, Recognition.intervene
     presentations = Recognition.presentations
+    legend = Recognition.legend
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import speech_figures

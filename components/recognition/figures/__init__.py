@@ -10,12 +10,6 @@ from components.recognition.figures.boundary import boundary
 from components.recognition.figures.ramp import ramp
 from components.world.signals import PATTERN
 
-_COLOURS = {
-    "sensed": sim.PALETTE[5],
-    "dream": sim.PALETTE[3],
-    "burst": sim.PALETTE[1],
-    "refractory": sim.PALETTE[2],
-}
 _SEARCHED = 3600 * sim.SECOND
 
 
@@ -41,7 +35,7 @@ def timeline(run: sim.Run) -> sim.Figure | None:
         # If the code has changed and the replay differs, what was stored can still be shown.
         with suppress(sim.InputError):
             excerpts = [*_first_dream(run), *excerpts]
-    return sim.timeline(excerpts, run.plan().wiring, _COLOURS, lasting=("burst", "refractory"))
+    return sim.timeline(run, excerpts)
 
 
 def _dreams(excerpt: sim.Excerpt) -> bool:

@@ -121,7 +121,7 @@ def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure |
         reached = np.zeros((len(times), len(during)))
         for place, (pairing, each) in enumerate(during.items()):
             patterns, signed = found[pairing].patterns, each.signed(context.task, pairing, times)
-            reached[:, place] = _objectives(kernel, patterns.x[patterns.slots[each.ids]], signed)
+            reached[:, place] = objectives(kernel, patterns.x[patterns.slots[each.ids]], signed)
         part = {"phase": name, "seconds": (times - start) / sim.SECOND}
         part |= {"objective": reached.sum(axis=1), "exact_objective": np.sum(best)}
         parts.append(part | {"gap": (reached / best - 1).mean(axis=1)})
@@ -137,7 +137,7 @@ def convergence(run: sim.Run, histories: dict[Pairing, History]) -> sim.Figure |
     return sim.Figure("Convergence", caption, columns, draw)
 
 
-def _objectives(kernel: KernelSettings, x: sim.Floats, signed: sim.Floats) -> sim.Floats:
+def objectives(kernel: KernelSettings, x: sim.Floats, signed: sim.Floats) -> sim.Floats:
     """α'Qα for each row of y·α, for the price of half a kernel matrix."""
     found = np.zeros(len(signed))
     blocks = [slice(first, first + _BLOCK) for first in range(0, len(x), _BLOCK)]

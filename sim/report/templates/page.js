@@ -1,8 +1,9 @@
 // Draws each figure's chart at the width that the page gives it, one view at a time.
 
+import { Timeline } from "./timeline.js";
+import { add } from "./words.js";
+
 const ERRORS_ONLY = 1;
-// Messages run to the right, where a tooltip at the pointer would hide them.
-const LEFT_OF_MARK = { anchor: "mark", position: ["bottom-left", "top-left"] };
 
 function rowsOf(columns) {
   const rows = [];
@@ -13,14 +14,19 @@ function rowsOf(columns) {
   return rows;
 }
 
-function add(parent, tag, text) {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }));
+function offer(controls, names, choose) {
+  const buttons = names.map((name) => add(controls, "button", name));
+  const press = (chosen) => buttons.forEach((button, place) => (button.ariaPressed = place === chosen));
+  buttons.forEach((button, place) => (button.onclick = () => (press(place), choose(place))));
+  press(0);
 }
 
-function hint(spec) {
-  const text = JSON.stringify(spec);
-  const zoom = text.includes('"bind":"scales"') ? "Scroll to zoom, drag to pan, double-click to reset." : "";
-  return text.includes('"name":"picked"') ? `${zoom} Point at or click a message to follow it.` : zoom;
+function showTimeline(figure) {
+  const views = JSON.parse(figure.querySelector("script").textContent);
+  const timeline = (figure.timeline = new Timeline(figure.querySelector(".lanes")));
+  const choose = (place) => timeline.open(views[place]);
+  offer(figure.querySelector(".controls"), views.map((view) => view.name), choose);
+  choose(0);
 }
 
 function show(figure) {
@@ -32,20 +38,21 @@ function show(figure) {
 
   async function draw() {
     delete figure.dataset.drawn;
-    buttons.forEach((button, place) => (button.ariaPressed = names[place] === chosen));
     const data = rows.filter((row) => !views || row[views] === chosen).map((row) => ({ ...row }));
     const renderer = data.length > 1500 ? "canvas" : "svg";
-    const tooltip = figure.id === "timeline" ? LEFT_OF_MARK : {};
-    const options = { actions: false, mode: "vega-lite", logLevel: ERRORS_ONLY, renderer, tooltip };
+    const options = { actions: false, mode: "vega-lite", logLevel: ERRORS_ONLY, renderer };
     figure.embedded?.finalize();
     figure.embedded = await vegaEmbed(chart, { ...spec, width, datasets: { data } }, options);
     figure.dataset.drawn = "";
   }
   const redraw = () => (drawing = drawing.then(draw, draw));
 
-  const buttons = names.map((name) => add(controls, "button", name));
-  buttons.forEach((button, place) => (button.onclick = () => ((chosen = names[place]), redraw())));
-  add(controls, "span", hint(spec)).className = "hint";
+  offer(controls, names, (place) => ((chosen = names[place]), redraw()));
+  if (JSON.stringify(spec).includes('"bind":"scales"')) {
+    add(controls, "span", "Ctrl-scroll to zoom, drag to pan, double-click to reset.", "hint");
+  }
+  // The wheel alone scrolls the page.
+  chart.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);
   new ResizeObserver(() => {
     if (figure.clientWidth && figure.clientWidth !== width) {
       width = figure.clientWidth;
@@ -55,3 +62,4 @@ function show(figure) {
 }
 
 document.querySelectorAll("figure:has(.chart)").forEach(show);
+document.querySelectorAll("figure:has(.lanes)").forEach(showTimeline);

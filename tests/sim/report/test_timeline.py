@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.report.excerpt import fair_share, some_phases
-from sim.report.lanes import thinned
+from sim.report.excerpt import some_phases
+from sim.report.lanes import fair_share
 from tests.helpers import scenario
 
 
@@ -59,12 +59,62 @@ def test_a_window_shows_the_trace_and_what_held_at_its_start(night):
     assert shown["arrives"].iloc[0] < 0
 
 
-def test_a_dense_window_is_thinned_and_says_so():
+def test_a_dense_window_is_counted_and_no_bar_is_stretched():
     run = sim.load(scenario([{"do": "imprint"}, {"do": "sleep", "for": "5s"}], rows=400)).run()
     figure = run.between("41s", "44s").figures["timeline"]
-    assert "thinned" in figure.caption
-    assert 10_000 < len(figure.columns["row"]) < 25_000
+    assert "counted" in figure.caption
+    shown = pd.DataFrame(figure.table()).query("box == 'CQM+' and shape != 'copy'")
+    traced = run.trace.events("40.9s", "44.1s", wires=["x+"]).to_pandas()
+    sent = traced["time"].to_numpy() / sim.MS - 41_001
+    bars, bins = shown.query("shape in ('level', 'event')"), shown.query("shape == 'density'")
+    assert bins["count"].sum() + (bars["sent"] >= 0).sum() == ((sent >= 0) & (sent < 3000)).sum()
+    assert len(bins) > 100
+    assert (bars["until"] - bars["sent"]).max() <= np.diff(sent).max() + 1e-6
     assert figure.columns["wire"].count("tick-Trap") == 30
+
+
+def test_a_window_keeps_what_began_before_it_and_gives_no_false_end():
+    run = sim.load("masking").run()
+    whole, part = rows(run), rows(run.between("50ms", "150ms"))
+    for label in "burst", "refractory":
+        true, cut = (each.query("label == @label and shape == 'level'") for each in (whole, part))
+        ends = cut[["sent", "until"]].to_numpy() + 50
+        assert np.allclose(ends, true[["sent", "until"]].to_numpy()[:1])
+    mode = part.query("label == 'mode' and shape == 'level'")
+    assert (mode["sent"].tolist(), mode["until"].isna().all()) == ([-50], True)
+    assert {"apple", "mould"} <= {name.partition(" (")[0] for name in part["name"]}
+
+
+def test_a_level_is_shown_however_long_ago_it_began(night):
+    mode = rows(night.between("15s", "15.1s")).query("label == 'mode' and shape == 'level'")
+    assert mode["sent"].tolist() == [night.trace.history.phase("sleep")[0] / sim.MS - 15_000]
+
+
+def test_lesions_and_changes_are_shown_with_what_they_lose(tmp_path):
+    sleep, change = {"do": "sleep", "for": "1s"}, {"do": "set", "values": {"model": {"rate": 0.1}}}
+    phases = [{"do": "imprint"}, sleep, {"do": "lesion", "box": "Clock"}, change, sleep]
+    run = sim.load(scenario(phases), set={"model.nu": 0.4}).run(tmp_path / "run")
+    at = run.trace.history.phase("sleep-2")[0]
+    assert run.changes == [(at, "lesion box Clock"), (at, "set model.rate = 0.1")]
+    page = (run.path / "report.html").read_text("utf-8")
+    assert all(f"<td>{text}</td>" in page for text in ("--set model.nu=0.4", "lesion box Clock"))
+
+    shown = rows(run, f"lesion box Clock, at {sim.format_duration(at)}")
+    assert shown.query("shape == 'change'")["sent"].tolist() == [200, 200]
+    assert shown.query("shape == 'lesion' and box == 'Clock'")["sent"].tolist() == [200]
+    ticks = shown.query("wire == 'tick-Trap'")
+    assert ticks["arrives"].isna().tolist() == [False] * 2 + [True] * 3
+
+
+def test_a_run_that_no_longer_replays_shows_what_it_stored(monkeypatch):
+    run = sim.load("three-patterns").run()
+    true = rows(run).query("wire == 'x+' and until < 150")
+    monkeypatch.setattr(run.plan().resolved.circuit.boxes["Trap"].cls, "react", lambda box: None)
+    again = sim.open_run(run.path)
+    assert "inferred" in again.figures["timeline"].caption
+    inferred = rows(again).query("wire == 'x+' and until < 150")
+    assert len(true) > 1
+    assert np.array_equal(inferred[["sent", "until", "key"]], true[["sent", "until", "key"]])
 
 
 def test_a_bank_shows_its_busy_members():
@@ -89,15 +139,6 @@ def test_a_fair_share_is_the_largest_that_fits(counts, budget):
     cap = fair_share(counts, budget)
     assert np.minimum(counts, cap).sum() <= budget
     assert cap == max(counts) or np.minimum(counts, cap + 1).sum() > budget
-
-
-@given(st.lists(st.integers(0, 999), min_size=30))
-def test_thinning_keeps_the_events_beside_every_gap(times):
-    times = np.sort(times)
-    kept = times[thinned(times, 20, 1000)]
-    gaps = np.flatnonzero(np.diff(times) >= 100)
-    assert len(kept) <= 20
-    assert {*times[gaps], *times[gaps + 1]} <= set(kept)
 
 
 def test_of_many_phases_the_first_and_last_of_each_kind_are_shown():
