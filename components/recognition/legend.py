@@ -66,7 +66,7 @@ class Legend(sim.Legend):
         others = dict.fromkeys(_KEYLESS, ("", "")) | {signals.CENSUS: ("patterns stored", "")}
         return {**_QUANTITIES, **others}.get(about) or super().quantity(about)
 
-    def curves(self) -> list[sim.Picture]:
+    def progress(self) -> list[sim.Picture]:
         return [*self._objective(), *self._accuracy()]
 
     def pictures(self, box: str, now: int, moments: sim.Moments) -> list[sim.Picture]:

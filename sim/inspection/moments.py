@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Collection
 
 from sim.engine.circuit import Circuit
-from sim.engine.time import SECOND
+from sim.engine.time import SECOND, format_duration
+from sim.errors import InputError
 from sim.running.history import History
 from sim.running.replay import Replay
 from sim.trace.traffic import Port, Tap, Traffic
@@ -85,7 +86,10 @@ def _heard(history: History, since: int, until: int, lead: int) -> tuple[int, in
 def _listen(
     history: History, replay: Replay, since: int, until: int, last: int, more: Collection[Port] = ()
 ) -> Traffic:
-    tap = Tap(replay.simulation, history.mutable_wires(last), more)
+    tap = Tap(simulation := replay.simulation, history.mutable_wires(last), more)
     for groups in replay.listen(last, tap.selection):
+        if replay.simulation is not simulation and replay.now < last:
+            resumed = format_duration(replay.now)
+            raise InputError(f"a later version resumed the run at {resumed}. Look further from it.")
         tap.take(groups)
     return tap.close(since, until)

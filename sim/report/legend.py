@@ -67,7 +67,7 @@ class Legend:
         """What a value is, and its unit. With no name the value means nothing, and is not shown."""
         return "" if about == SPIKES else "value", ""
 
-    def curves(self) -> list[Picture]:
+    def progress(self) -> list[Picture]:
         """How the run went, as one line each over time in nanoseconds. It may be unfinished."""
         return []
 

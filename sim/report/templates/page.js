@@ -23,7 +23,7 @@ function offer(controls, names, choose) {
 
 function showTimeline(figure) {
   const views = JSON.parse(figure.querySelector("script").textContent);
-  const timeline = (figure.timeline = new Timeline(figure.querySelector(".lanes")));
+  const timeline = new Timeline(figure.querySelector(".lanes"));
   const choose = (place) => timeline.open(views[place]);
   offer(figure.querySelector(".controls"), views.map((view) => view.name), choose);
   choose(0);

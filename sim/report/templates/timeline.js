@@ -59,6 +59,7 @@ export class Timeline {
   constructor(element, { moved, picked } = {}) {
     Object.assign(this, { element, moved, picked });
     element.classList.add("timeline");
+    element.timeline = this;
     const bar = add(element, "div", "", "bar");
     this.legend = add(bar, "div", "", "legend");
     const zoom = add(bar, "div", "", "zoom");

@@ -1,17 +1,15 @@
 """The page in headless Chromium."""
 
-import shutil
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 import sim
+from tests.browsing import Row, chromium, facts
 from tests.sweeps import write_study
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-FLAGS += ["--disable-background-networking", "--disable-component-update"]
 DRAWN = "() => !document.querySelector('figure:not([data-drawn]) .chart')"
-VIEW = "document.querySelector('#timeline').embedded.view"
 TEXTS = """(name) => {
     const whole = (text) => (Array.isArray(text) ? text.join(" ") : text);
     const walk = (item) => [whole(item.text) ?? [], (item.items ?? []).map(walk)];
@@ -22,17 +20,15 @@ TEXTS = """(name) => {
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("there is no Chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+    with chromium() as launched:
+        yield launched
 
 
 @contextmanager
-def opened(browser, path):
+def opened(browser, path, width=1200, **options):
     """The page, drawn. It must stay silent and ask for nothing but itself."""
-    page, complaints, requests = browser.new_page(viewport={"width": 1200, "height": 1000}), [], []
+    page = browser.new_page(viewport={"width": width, "height": 1000}, **options)
+    complaints, requests = [], []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda request: requests.append(request.url))
@@ -44,44 +40,60 @@ def opened(browser, path):
     assert requests == [path.as_uri()]
 
 
-def point_at(page, time, row, rows):
-    """Move the mouse to a time in a row of the timeline."""
-    page.locator("#timeline").scroll_into_view_if_needed()
-    corner = page.locator("#timeline .chart > .marks").bounding_box()
-    x, y = page.evaluate(
-        f"((v) => [v.origin()[0] + v.padding().left + v.scale('x')({time}), "
-        f"v.origin()[1] + v.padding().top + v.height() * {(row + 0.5) / rows}])({VIEW})"
-    )
-    page.mouse.move(corner["x"] + x, corner["y"] + y)
-
-
-def test_a_night_is_drawn_zoomed_and_followed(browser, night):
+def test_a_night_is_drawn_as_traced_zoomed_and_followed(browser, night):
     with opened(browser, night.path / "report.html") as page:
         ids = page.locator("figure").evaluate_all("(all) => all.map((each) => each.id)")
         assert ids == list(night.figures)
-        assert page.locator(".chart > .marks").count() == len(ids) - 1
+        assert page.locator(".chart > .marks").count() == len(ids) - 2
         assert page.locator("#wiring svg").is_visible()
-        assert any(text.startswith("dream") for text in map(str, page.evaluate(TEXTS, "timeline")))
 
-        table = night.figures["timeline"].view().table()
-        row = table["row"][table["box"].index("Trap")]
-        point_at(page, 350, row, max(table["row"]) + 1)
-        page.wait_for_function(f"() => ({TEXTS})('timeline').includes('trapped+ → Kernel+')")
+        timeline = page.locator(".timeline")
+        ticks, bars = Row(timeline, "Clock", "tick"), Row(timeline, "Trap", "out")
+        traced = night.trace.events(*ticks.window, wires=["tick-Trap", "trapped+"]).to_pandas()
+        traced["sent"] = traced["time"] - sim.MS
+        beats, dreams = (traced.query(f"wire == '{name}'") for name in ("tick-Trap", "trapped+"))
+        assert np.allclose(np.mean(ticks.runs(), axis=1), ticks.x(beats["sent"]), atol=1)
+        assert min(right - left for left, right in ticks.runs()) >= 2
+        dreams = dreams.query("key >= 0")
+        assert bars.runs()[0][0] == pytest.approx(bars.x(dreams["sent"].iloc[0]), abs=1)
+        assert [label.split()[3] for label in bars.labels] == list(map(str, dreams["key"]))
 
-        span = f"((d) => d[1] - d[0])({VIEW}.scale('x').domain())"
-        assert page.evaluate(span) >= 500
-        page.mouse.wheel(0, -1000)
-        page.wait_for_function(f"() => {span} < 300")
+        dream = dreams.iloc[0]
+        bars.canvas.click(position=bars.position(dream["sent"], aside=30))
+        page.mouse.move(0, 0)
+        kept = facts(timeline.locator(".kept"))
+        assert sim.parse_duration(kept["sent"]) == dream["sent"]
+        assert (kept["lasts"], kept["→ Kernel+"]) == ("100 ms", "after 1 ms, on trapped+")
+
+        bars.canvas.hover()
+        scrolled = page.evaluate("scrollY")
+        page.mouse.wheel(0, 60)
+        page.wait_for_function(f"scrollY > {scrolled}")
+        assert Row(timeline, "Trap", "out").window == bars.window
+        page.keyboard.down("Control")
+        page.mouse.wheel(0, -100)
+        span = "(([a, b]) => b - a)(document.querySelector('.timeline').timeline.window)"
+        page.wait_for_function(f"{span} === 250e6")
 
         page.get_by_role("button", name="imprint").click()
-        page.wait_for_function(f"() => ({TEXTS})('timeline').includes('sensed 1')")
-        assert page.evaluate(span) >= 500
+        assert page.evaluate(span) == 500e6
+        assert Row(timeline, "Sensors", "out").labels[1].startswith("sensed · row 1")
 
 
-def test_spikes_and_bursts_are_drawn(browser, spiking):
-    with opened(browser, spiking.report()) as page:
+def test_on_a_phone_a_tap_near_a_stroke_keeps_its_values_in_sight(browser, spiking):
+    with opened(browser, spiking.report(), width=390, has_touch=True) as page:
         assert {"burst", "tonic"} <= set(page.evaluate(TEXTS, "spikes"))
-        assert {"burst: dream", "refractory"} <= set(page.evaluate(TEXTS, "timeline"))
+        timeline = page.locator(".timeline")
+        sums = Row(timeline, "CL", "out")
+        first = spiking.trace.sendings(*sums.window, boxes=["CL"]).to_pandas()
+        first = first.query("box == 'CL' and event == 'out'").iloc[0]
+        sums.canvas.tap(position=sums.position(first["sent"], aside=-10))
+        card = timeline.locator(".kept")
+        assert sim.parse_duration(facts(card)["sent"]) == first["sent"]
+        assert facts(card)["sum"].endswith("s")
+        assert card.bounding_box()["x"] + card.bounding_box()["width"] <= 390
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert {"burst", "refractory"} <= set(timeline.locator(".legend span").all_inner_texts())
 
 
 def test_labels_and_names_stay_text(browser, awkward, awkward_labels):

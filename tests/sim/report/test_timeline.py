@@ -77,7 +77,9 @@ def test_a_window_keeps_what_began_before_it_and_gives_no_false_end():
     run = sim.load("masking").run()
     whole, part = rows(run), rows(run.between("50ms", "150ms"))
     for label in "burst", "refractory":
-        true, cut = (each.query("label == @label and shape == 'level'") for each in (whole, part))
+        true, cut = (
+            each.query(f"label == '{label}' and shape == 'level'") for each in (whole, part)
+        )
         ends = cut[["sent", "until"]].to_numpy() + 50
         assert np.allclose(ends, true[["sent", "until"]].to_numpy()[:1])
     mode = part.query("label == 'mode' and shape == 'level'")

@@ -1,0 +1,55 @@
+"""Headless Chromium, and ways to read a timeline off its canvas."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+FLAGS += ["--disable-background-networking", "--disable-component-update"]
+_PLACE = """(element, [box, name]) => {
+    const { layout, window } = element.timeline;
+    const { top, hits } = layout.rows.find(({ row }) => row.box === box && row.name === name);
+    const canvas = element.querySelector("canvas"), { left, right } = layout;
+    const line = canvas.getContext("2d").getImageData(left, top + 4, right - left, 1).data;
+    const opacity = [...line.filter((_, place) => place % 4 === 3)];
+    const tints = opacity.map((_, x) => [...line.slice(4 * x, 4 * x + 3)]);
+    const inked = tints.map((rgb, x) => opacity[x] > 100 && Math.min(...rgb) < 205);
+    return { left, right, top, window, inked, labels: hits.map((hit) => hit.label ?? "") };
+}"""
+
+
+@contextmanager
+def chromium():
+    """Playwright allows one at a time in a process, so a module holds it and no longer."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("there is no Chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+class Row:
+    """One row of a timeline as it is now drawn."""
+
+    def __init__(self, timeline, box, name):
+        self.canvas = timeline.locator("canvas")
+        vars(self).update(timeline.evaluate(_PLACE, [box, name]))
+
+    def x(self, time):
+        """In pixels from the start of the axis."""
+        since, until = self.window
+        return (time - since) / (until - since) * (self.right - self.left)
+
+    def position(self, time, aside=0):
+        return {"x": self.left + self.x(time) + aside, "y": self.top + 10}
+
+    def runs(self):
+        """The first and last pixel of each stretch of ink."""
+        edges = [x for x, (a, b) in enumerate(zip([0, *self.inked], [*self.inked, 0])) if a != b]  # noqa: B905
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def facts(card):
+    terms, values = (card.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
+    return dict(zip(terms, values, strict=True))
