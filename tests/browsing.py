@@ -11,7 +11,9 @@ _PLACE = """(element, [box, name]) => {
     const { layout, window } = element.timeline;
     const { top, hits } = layout.rows.find(({ row }) => row.box === box && row.name === name);
     const canvas = element.querySelector("canvas"), { left, right } = layout;
-    const line = canvas.getContext("2d").getImageData(left, top + 4, right - left, 1).data;
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    copy.drawImage(canvas, 0, 0);
+    const line = copy.getImageData(left, top + 4, right - left, 1).data;
     const opacity = [...line.filter((_, place) => place % 4 === 3)];
     const tints = opacity.map((_, x) => [...line.slice(4 * x, 4 * x + 3)]);
     const inked = tints.map((rgb, x) => opacity[x] > 100 && Math.min(...rgb) < 205);

@@ -63,14 +63,16 @@ class Legend(sim.Legend):
         return f"{task.names.get(key, f'row {task.rows[key]}')} ({task.labels[key]})"
 
     def quantity(self, about: sim.Signal | str) -> tuple[str, str]:
-        others = dict.fromkeys(_KEYLESS, ("", "")) | {signals.CENSUS: ("patterns stored", "")}
-        return {**_QUANTITIES, **others}.get(about) or super().quantity(about)
+        if about == signals.CENSUS:
+            return "patterns stored", ""
+        return ("", "") if about in _KEYLESS else _QUANTITIES.get(about) or super().quantity(about)
 
     def progress(self) -> list[sim.Picture]:
-        return [*self._objective(), *self._accuracy()]
+        return [*(list(self._gap()) or self._objective()), *self._accuracy()]
 
     def pictures(self, box: str, now: int, moments: sim.Moments) -> list[sim.Picture]:
-        found, cls = [], moments.after(now).circuit.boxes[box].cls
+        found: list[sim.Picture] = []
+        cls = moments.after(now).circuit.boxes[box].cls
         if issubclass(cls, Memory):
             found += pictures.queue(self._task, self._named, box, now, moments)
             found += pictures.weights(self._task, self._named, box, now, moments)
@@ -88,6 +90,19 @@ class Legend(sim.Legend):
 
     def _named(self, pattern: int) -> str:
         return self.name(signals.PATTERN, pattern) or ""
+
+    def _gap(self) -> Iterator[sim.Picture]:
+        """It is known once the run has been judged."""
+        run = self._run
+        figure = run.has_results and sleep.convergence(run, sleep.history(run))
+        if figure:
+            phases, seconds, gaps = (
+                np.array(figure.columns[k]) for k in ("phase", "seconds", "gap")
+            )
+            starts = [run.summary["phases"][name]["start_seconds"] for name in phases]
+            times = (seconds + starts) * sim.SECOND
+            line = sim.Series("", times[gaps > 0], 100 * gaps[gaps > 0])
+            yield sim.Picture("objective above the exact SVM's, in %", "lines", [line])
 
     def _objective(self) -> Iterator[sim.Picture]:
         """What sleep lowers, from the sampled weights."""
@@ -107,10 +122,9 @@ class Legend(sim.Legend):
 
     def _accuracy(self) -> Iterator[sim.Picture]:
         past, end = self._run.trace.past(), self._run.trace.history.stop
-        classes = {
-            t["trial"]: self._task.class_of[t["stimulus"]] for t in past.records("trials", 0, end)
-        }
-        made = [each for each in past.records("decisions", 0, end) if classes[each["trial"]] >= 0]
+        lived = [each for each in past.records("trials", 0, end) if each["purpose"] == "live"]
+        classes = {each["trial"]: self._task.class_of[each["stimulus"]] for each in lived}
+        made = [each for each in past.records("decisions", 0, end) if each["trial"] in classes]
         if len(made) >= 2 * _DECISIONS:
             right: Any = [each["predicted"] == classes[each["trial"]] for each in made]
             share = np.convolve(right, np.ones(_DECISIONS) / _DECISIONS, "valid")

@@ -56,6 +56,10 @@ class Run:
         return self.folder.summary()
 
     @property
+    def has_results(self) -> bool:
+        return (self.path / "summary.json").exists()
+
+    @property
     def passed(self) -> bool:
         """Whether every `[[expect]]` held."""
         return all(verdict["passed"] for verdict in self.summary["expectations"])

@@ -17,6 +17,7 @@ from sim.cli import (
     schema,
     sweep,
     trace,
+    view,
     wiring,
 )
 from sim.cli.streams import spell_what_cannot_be_encoded
@@ -40,6 +41,7 @@ app.command("new")(library.new)
 app.command("schema")(schema.schema)
 app.command("report")(report.report)
 app.command("figure")(report.figure)
+app.command("view")(view.view)
 app.add_typer(trace.app, name="trace")
 app.add_typer(wiring.app, name="wiring")
 

@@ -33,6 +33,25 @@ class Moments:
         """The same, once this instant has happened."""
         return self.at(min(time + 1, self.history.position.now))
 
+    def next_instant(self, now: int) -> int:
+        """The next at which a box acts, or else the end."""
+        replay = self.at(now)
+        replay.step()
+        return replay.now
+
+    def last_instant(self, now: int) -> int:
+        """The last before this time at which a box acted, or else the start."""
+        while now:
+            # So that each stretch is asked of the replay that has verified it.
+            start = self.history.stretch_at(now - 1).start
+            if self.at(start).simulation.next_instant < now:
+                replay = self.at(now - 1)
+                replay.skip(now)
+                replay.back()
+                return replay.now
+            now = start
+        return 0
+
     def traffic(
         self, since: int, until: int, lead: int = 0, more: Collection[Port] = ()
     ) -> Traffic:

@@ -21,7 +21,7 @@ from sim.engine.waveform import FOREVER
 from sim.report.changes import Changes
 from sim.report.legend import Legend
 from sim.trace.events import Events
-from sim.trace.traffic import LOST, Port, Traffic
+from sim.trace.traffic import LOST, Traffic
 from sim.wiring.graph import Wiring, natural
 from sim.wiring.sketch import fold
 
@@ -61,6 +61,7 @@ class Lanes:
 
     def __init__(self, wiring: Wiring, legend: Legend, changes: Changes) -> None:
         self.legend, self.changes = legend, changes
+        self.colours = {**legend.colours, OTHER: _GREY}
         places = {node.name: place for place, node in enumerate(fold(wiring)[0])}
         # As the wiring's picture has the boxes, with the members of a bank side by side.
         self._order = sorted(
@@ -93,7 +94,7 @@ class Lanes:
             ],
             "hidden": len(self._order) - len(boxes),
             "words": list(words),
-            "colours": {**self.legend.colours, OTHER: _GREY},
+            "colours": self.colours,
             "changes": [[at - start, text] for at, text in self.changes if start <= at < end],
         }
 
@@ -105,7 +106,7 @@ class Lanes:
                 arrivals = {name: traffic.arrivals(name) for name in wires}
                 level = circuit.wires[wires[0]].level
                 until = np.append(sent.time, FOREVER)[1:] if level else sent.time
-                about = _signal(circuit, (box, output), wires[0])
+                about = signal_of(circuit, wires[0])
                 stream = Stream(box, output, about, sent, until, arrivals)
                 yield stream[sent.key >= 0] if level else stream
         notes = traffic.notes[box]
@@ -222,9 +223,10 @@ def _wires(traffic: Traffic, box: str, output: str | None = None) -> list[str]:
     return [name for name, wire in wires if (wire.source, wire.output) == (box, output)]
 
 
-def _signal(circuit: Circuit, port: Port, wire: str) -> Signal:
+def signal_of(circuit: Circuit, wire: str) -> Signal:
     """A box that passes anything on sends what its receiver takes."""
-    signal, plan = circuit.boxes[port[0]].cls.outputs()[port[1]].signal, circuit.wires[wire]
+    plan = circuit.wires[wire]
+    signal = circuit.boxes[plan.source].cls.outputs()[plan.output].signal
     return circuit.boxes[plan.target].cls.inputs()[plan.input].signal if signal == ANY else signal
 
 

@@ -40,7 +40,8 @@ def timeline(run: "Run", excerpts: Sequence[Excerpt] | None = None) -> Figure | 
             for time, text in later[:_MOST_CHANGES]
         ),
     ]
-    views, refused = [], False
+    views: list[dict[str, Any]] = []
+    refused = False
     for name, start, end, stored in windows:
         try:
             traffic = traffic_of(history, start, end, run.legend.lead(history.circuit(start)))

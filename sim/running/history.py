@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,7 @@ class History:
 
     def __init__(self, folder: RunFolder, last: Checkpoint | None = None) -> None:
         self.folder = folder
+        self._checkpoint = lru_cache(32)(folder.checkpoint)
         last = last or folder.last_checkpoint()
         self.position = last.position if last else Position()
 
@@ -94,12 +95,12 @@ class History:
         return starts[names.index(name)], starts[names.index(name) + 1]
 
     def stretch(self, number: int) -> Stretch:
-        first, last = self.folder.checkpoint(number), self.folder.checkpoint(number + 1)
+        first, last = self._checkpoint(number), self._checkpoint(number + 1)
         return Stretch(first, last, self.folder.part(number))
 
     def stretch_at(self, time: int) -> Stretch:
         def start(number: int) -> int:
-            return self.folder.checkpoint(number).position.now
+            return self._checkpoint(number).position.now
 
         return self.stretch(max(bisect_right(range(self.position.number), time, key=start) - 1, 0))
 

@@ -61,7 +61,7 @@ def ramp(box: str, now: int, moments: sim.Moments) -> Iterator[sim.Picture]:
     cycle = _cycle(moments.after(now).circuit)
     traffic = moments.traffic(now - 2 * cycle, now + 2 * cycle, more=[(box, "account")])
     given = [train.tag for _, train in traffic.trains[box, "account"].entries(0)]
-    opened = max((each.opened_at for each in given if each.opened_at <= now), default=None)
+    opened = max((each.opened_at for each in given if each.opened_at <= now), default=-1)
     if terms := [each for each in given if each.opened_at == opened and len(each.onsets)]:
         times = np.unique(np.concatenate([[opened], *(each.onsets for each in terms)]))
         end = max(each.onsets[-1] + each.lengths[-1] for each in terms)

@@ -43,7 +43,7 @@ export class Painter {
       for (const { box, top, bottom } of layout.boxes.values()) this.lesions(box.silenced, top, bottom);
       for (const placed of layout.rows) this.row(placed);
       const sent = layout.rows.flatMap((each) => each.hits.filter((hit) => hit.count || each.row.wires.length));
-      const arrows = sent.reduce((sum, hit) => sum + (hit.count ?? hit.placed.row.wires.length), 0);
+      const arrows = sent.reduce((sum, hit) => sum + (hit.count ?? (1 + (hit.others ?? 0)) * hit.placed.row.wires.length), 0);
       if (arrows <= MOST_ARROWS) for (const hit of sent) if (!hit.count) this.arrows(hit, false);
       let free = 0;
       for (const [time, text] of lanes.changes) {
@@ -102,33 +102,46 @@ export class Painter {
   }
 
   row(placed) {
-    const { row, top } = placed, { marks, density } = row, { layout, lanes } = this;
-    if (!layout.boxes.get(row.box).box.silenced.length) this.lesions(row.silenced, top, top + ROW);
-    const hits = [], cells = new Map(), scale = this.x(1e6) - this.x(0);
+    const { row, top } = placed, { left, right, boxes } = this.layout;
+    if (!boxes.get(row.box).box.silenced.length) this.lesions(row.silenced, top, top + ROW);
+    placed.hits = this.gather(placed).filter((hit) => hit.right >= left - 1 && hit.left <= right);
+    placed.hits.sort((a, b) => a.left - b.left);
+    const most = placed.hits.reduce((most, hit) => Math.max(most, hit.count ?? 0), 0);
+    placed.hits.forEach((hit, place) => (hit.count ? this.cell(hit, most) : this.mark(hit, placed.hits[place + 1])));
+  }
+
+  /** Single marks where they have room, and else cells with a `count`. */
+  gather(placed) {
+    const { row } = placed, { marks, density } = row, { layout } = this, hits = [], cells = new Map();
     // Cells are fixed in time, so that they do not flicker as the view moves.
-    const fine = (CELL / scale) * 1e6, width = density ? density.width * Math.ceil(fine / density.width) : fine;
-    const cell = (time, size) => cells.get(Math.floor(time / size) * size) ?? cells.set(Math.floor(time / size) * size, []).get(Math.floor(time / size) * size);
+    const fine = (CELL * (this.until - this.since)) / (layout.right - layout.left);
+    const width = density ? density.width * Math.ceil(fine / density.width) : fine;
+    const file = (sent, member) => {
+      const place = Math.floor(sent / width);
+      if (!cells.has(place)) cells.set(place, []);
+      cells.get(place).push(member);
+    };
     marks.sent.forEach((sent, index) => {
-      const until = marks.until[index], left = this.x(sent), right = this.x(until ?? lanes.end - lanes.start);
+      const left = this.x(sent), right = this.x(marks.until[index] ?? this.lanes.known);
       if (right < layout.left - CELL || left > layout.right + CELL) return;
       const lost = row.wires.filter((wire) => arrival(row, wire, index) === null).length;
       const hit = { placed, index, left, right, lost, kind: marks.kind[index] };
-      (right - left >= CELL || (density && width > 2 * fine) ? hits : cell(sent, width)).push(hit);
+      if (right - left >= CELL) hits.push(hit);
+      else file(sent, hit);
     });
-    density?.sent.forEach((sent, place) => {
-      cell(sent, width).push({ count: density.count[place], lost: density.lost[place], kind: density.kind[place] });
-    });
-    for (const [sent, members] of cells) {
-      const count = members.reduce((sum, each) => sum + (each.count ?? 1), 0);
-      if (count <= 2 && !members[0].count && !members.at(-1).count) hits.push(...members);
-      else {
-        const lost = members.reduce((sum, each) => sum + (each.count ? each.lost : +(each.lost > 0)), 0);
-        hits.push({ placed, sent, width, count, lost, kind: members[0].kind, left: this.x(sent), right: this.x(sent + width) });
+    density?.sent.forEach((sent, i) => file(sent, { count: density.count[i], lost: density.lost[i], kind: density.kind[i] }));
+    const crowded = (members = []) => members.some((each) => each.count) || new Set(members.map((each) => each.left)).size > 2;
+    for (const [place, members] of cells) {
+      if (![-1, 0, 1].some((aside) => crowded(cells.get(place + aside)))) {
+        // Entries of one instant are one stroke.
+        for (const tied of Map.groupBy(members, (each) => each.left).values()) hits.push({ ...tied.at(-1), others: tied.length - 1 });
+        continue;
       }
+      const sum = (of) => members.reduce((total, each) => total + of(each), 0), sent = place * width;
+      const count = sum((each) => each.count ?? 1), lost = sum((each) => (each.count ? each.lost : +(each.lost > 0)));
+      hits.push({ placed, sent, width, count, lost, kind: members[0].kind, left: this.x(sent), right: this.x(sent + width) });
     }
-    placed.hits = hits.filter((hit) => hit.right >= layout.left - 1 && hit.left <= layout.right).sort((a, b) => a.left - b.left);
-    const most = placed.hits.reduce((most, hit) => Math.max(most, hit.count ?? 0), 0);
-    placed.hits.forEach((hit, place) => (hit.count ? this.cell(hit, most) : this.mark(hit, placed.hits[place + 1])));
+    return hits;
   }
 
   colour(hit) {
@@ -138,9 +151,9 @@ export class Painter {
   /** A histogram's bar on a pale ground, so that it cannot be taken for a level. */
   cell(hit, most) {
     const [left, right] = [hit.left, hit.right].map((x) => Math.round(this.inside(x)));
-    const base = hit.placed.top + ROW - 3, height = 2 + ((ROW - 8) * hit.count) / most;
+    const base = hit.placed.top + ROW - 3, height = (ROW - 6) * Math.sqrt(hit.count / most);
     this.fill(left, base - ROW + 6, right - left, ROW - 6, this.colour(hit), 0.16);
-    this.fill(left, base - height, Math.max(right - left - 1, 1), height, this.colour(hit), 0.9);
+    this.fill(left, base - height, Math.max(right - left - 1, 1), height, this.colour(hit), 0.8);
     if (hit.lost) this.fill(left, base + 1, right - left, 2, RED);
   }
 
@@ -173,7 +186,7 @@ export class Painter {
     const short = name.split(" (")[0], word = bar || row.note ? text.split(",")[0] : "";
     const choices = [[text, name], [word, name], [word, short], [short || word], [short.replace(/^(row|key|cell) /, "")]];
     this.pen.font = `11px ${FONT}`;
-    const labels = room < 8 ? [] : choices.slice(bar || row.note ? 0 : 2).map((parts) => parts.filter(Boolean).join(" · "));
+    const labels = room < 8 || hit.others ? [] : choices.slice(bar || row.note ? 0 : 2).map((parts) => parts.filter(Boolean).join(" · "));
     hit.label = labels.find((label) => this.pen.measureText(label).width <= room) ?? "";
     this.text(hit.label, from + (hit.lost && !bar ? 4 : 0), y + 0.5, bar ? INK : MUTED, Infinity);
   }

@@ -41,6 +41,7 @@ export function describe(lanes, hit) {
     [value !== null && row.quantity, row.unit === "s" ? rough(value * 1e9) : `${number(value)} ${row.unit}`.trim()],
     [row.note ? "at" : "sent", exact(lanes.start + sent)],
     ["lasts", until === null ? `over ${rough(lanes.known - sent)}, and goes on` : until > sent && rough(until - sent)],
+    ["with", hit.others && `${hit.others} more in this instant`],
     ...row.wires.map((wire) => {
       const time = arrival(row, wire, index);
       return [`→ ${wire.to}`, time === null ? `lost on ${wire.name}` : `after ${rough(time - sent)}, on ${wire.name}`];
@@ -136,7 +137,7 @@ export class Timeline {
 
   click(event) {
     const hit = this.hitAt(event), { lanes } = this;
-    if (hit?.count) return this.move(lanes.start + hit.sent - 7 * hit.width, 15 * hit.width);
+    if (hit?.count) return this.move(lanes.start + hit.sent - 12 * hit.width, 25 * hit.width);
     const { row } = hit?.placed ?? {};
     this.kept = hit && { box: row.box, row: row.name, sent: lanes.start + row.marks.sent[hit.index], key: row.marks.key[hit.index] };
     const box = [...this.layout.boxes.values()].find((each) => each.top <= event.offsetY && event.offsetY < each.bottom);

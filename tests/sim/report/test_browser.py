@@ -84,6 +84,7 @@ def test_on_a_phone_a_tap_near_a_stroke_keeps_its_values_in_sight(browser, spiki
     with opened(browser, spiking.report(), width=390, has_touch=True) as page:
         assert {"burst", "tonic"} <= set(page.evaluate(TEXTS, "spikes"))
         timeline = page.locator(".timeline")
+        page.locator("#timeline").get_by_role("button", name="test").click()
         sums = Row(timeline, "CL", "out")
         first = spiking.trace.sendings(*sums.window, boxes=["CL"]).to_pandas()
         first = first.query("box == 'CL' and event == 'out'").iloc[0]

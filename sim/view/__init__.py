@@ -1,0 +1,1 @@
+"""The live page: `neurosvm view`, and its server."""
