@@ -55,10 +55,10 @@ from .inspection.replay_window import ReplayWindow as ReplayWindow
 from .report.excerpt import Excerpt as Excerpt
 from .report.figure import Figure as Figure
 from .report.figure import stack as stack
-from .report.raster import raster as raster
 from .report.legend import Legend as Legend
 from .report.legend import Picture as Picture
 from .report.legend import Series as Series
+from .report.raster import raster as raster
 from .report.style import PALETTE as PALETTE
 from .report.timeline import timeline as timeline
 from .running.simulator import Simulator as Simulator

@@ -28,7 +28,9 @@ def chromium():
     if not program:
         pytest.skip("there is no Chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+        browser.playwright = playwright
+        yield browser
 
 
 class Row:
@@ -42,6 +44,10 @@ class Row:
         """In pixels from the start of the axis."""
         since, until = self.window
         return (time - since) / (until - since) * (self.right - self.left)
+
+    def time(self, x):
+        since, until = self.window
+        return since + (until - since) * x / (self.right - self.left)
 
     def position(self, time, aside=0):
         return {"x": self.left + self.x(time) + aside, "y": self.top + 10}

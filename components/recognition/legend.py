@@ -15,6 +15,7 @@ from components.world.summation import SummingUnit
 _QUANTITIES: dict[sim.Signal | str, tuple[str, str]] = {
     signals.PATTERN: ("valence", ""),
     signals.PROGRAMME: ("weight α", ""),
+    signals.SHEET: ("weight α", ""),
     signals.TERMS: ("kernel value K", ""),
     signals.FEEDBACK: ("kernel value K", ""),
     signals.VALENCE: ("valence", ""),

@@ -44,9 +44,9 @@ def view(
         raise InputError(problem, file=subject)
     else:
         opened = open_run(Path(subject), plugins=plugins or ())
-    # So that what has not been saved is cleared away after `kill`, as after Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(port) as listener, closing(Session(opened, Run)) as session:
+        # So that what has not been saved is cleared away after `kill`, as after Ctrl-C.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         server = Server(session, listener)
         print(f"{server.address}\nOpen this address in a browser. Ctrl-C ends it.", flush=True)
         if not no_browser:

@@ -54,7 +54,7 @@ class Replay(Simulator):
         opened = stretch.start + OPENING
         if stretch.start < self.now <= opened < stretch.end:
             self.skip(opened)
-            if digests(self._opening) == stretch.last.receipt.opening:
+            if digests(self.opening) == stretch.last.receipt.opening:
                 return
         if self.now > stretch.start:
             self.verify(stretch)

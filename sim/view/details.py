@@ -1,6 +1,5 @@
 """What the page shows of a selected box, wire, message or note."""
 
-import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -37,13 +36,10 @@ def of_box(viewer: Viewer, now: int, name: str) -> dict[str, Any]:
     return {
         "title": name,
         "subtitle": ", in ".join(filter(None, [box.type, box.region])),
-        "text": (inspect.getdoc(box.cls) or "").replace("\n\n", "\0").split("\0")[:1],
+        "text": (box.cls.__doc__ or "").split("\n\n")[:1],
         "pictures": viewer.run.legend.pictures(name, now, viewer.moments),
         "state": list(_facts(state))[:_MOST_FACTS],
-        "settings": {
-            f'boxes."{name}".{k}' if "." in name else f"boxes.{name}.{k}": v
-            for k, v in _settings(box.settings).items()
-        },
+        "settings": _under("boxes", name, _settings(box.settings)),
         "silenced": bool(touching) and circuit.silenced.issuperset(touching),
     }
 
@@ -60,10 +56,7 @@ def of_wire(viewer: Viewer, now: int, name: str) -> dict[str, Any]:
         "subtitle": f"{wire.settings.source} → {wire.settings.target}",
         "text": [f"A {wire.settings.kind} wire that carries {carried}."],
         "facts": [[key, text] for key, (text, _) in settings.items()],
-        "settings": {
-            f'wires."{name}".{k}' if "." in name else f"wires.{name}.{k}": v
-            for k, v in settings.items()
-        },
+        "settings": _under("wires", name, settings),
         "silenced": name in circuit.silenced,
     }
 
@@ -84,15 +77,17 @@ def of_mark(viewer: Viewer, box: str, row: str, sent: int, key: int) -> dict[str
         _, train = traffic.trains[box, row].entries(sent, sent + 1)[-1]
         event = replace(event, wire=wire, target=plan.target, tag=train.tag)
         arrived = replace(event, time=sent + plan.settings.delay)
-    details = {"lanes": viewer.lanes.of(traffic, sent, sent + 1, _MOST_MARKS, [box])}
-    causes = None
+    details: dict[str, Any] = {
+        "lanes": viewer.lanes.of(traffic, sent, sent + 1, _MOST_MARKS, [box])
+    }
     if answer := viewer.run.legend.explain(event, viewer.moments):
         why, pictures = answer
-        details |= {"text": why.text, "tables": why.tables, "pictures": pictures}  # type: ignore[dict-item]
-        causes = why.causes
+        details |= {"text": why.text, "tables": why.tables, "pictures": pictures}
     if arrived.time < viewer.history.position.now:
-        causes = viewer.run.trace.past().causes(arrived)
-    return details | {"causes": _tree(causes, viewer, circuit)["causes"] if causes else []}
+        details["causes"] = _tree(viewer.run.trace.past().causes(arrived), viewer, circuit)[
+            "causes"
+        ]
+    return details
 
 
 def _tree(cause: Cause, viewer: Viewer, circuit: Circuit) -> dict[str, Any]:
@@ -113,6 +108,11 @@ def _settings(settings: Settings) -> dict[str, tuple[str, str]]:
         )
         for key, value in settings.table().items()
     }
+
+
+def _under(section: str, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    step = f'"{name}"' if "." in name else name
+    return {f"{section}.{step}.{key}": value for key, value in settings.items()}
 
 
 def _facts(state: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -11,7 +11,7 @@ from sim.wiring.sketch import MOST_BOXES, fold
 
 _COLUMNS, _MOST_TRIALS = 6, 4_000
 _PULL = {"driving": 4.0, "training": 1.2, "modulatory": 0.4}
-_BACKWARDS, _THROUGH_A_BOX = 1.5, 2.5
+_BACKWARDS, _THROUGH_A_BOX, _SKEW = 1.5, 2.5, 2.5
 
 
 def grid(wiring: Wiring, circuit: Circuit) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def grid(wiring: Wiring, circuit: Circuit) -> dict[str, Any]:
         if max(ends.values()) < MOST_BOXES:  # type: ignore[type-var,operator]
             link: dict[str, Any] = ends | {"kind": wire.settings.kind, "wires": []}
             links.setdefault((*ends.values(), wire.output, wire.input), link)["wires"].append(name)
-    cells = _arranged(min(len(nodes), MOST_BOXES), list(links.values()))
+    cells = _arranged([node.type for node in nodes[:MOST_BOXES]], list(links.values()))
     return {
         "nodes": [
             {"label": node.label, "region": node.region, "column": column, "row": row}
@@ -36,9 +36,12 @@ def grid(wiring: Wiring, circuit: Circuit) -> dict[str, Any]:
     }
 
 
-def _arranged(count: int, links: list[dict[str, Any]]) -> list[list[int]]:
+def _arranged(types: list[str], links: list[dict[str, Any]]) -> list[list[int]]:
     """Swap cells for as long as wires get shorter, run forward and pass behind fewer boxes."""
+    count = len(types)
     rows = max(3, -(-(count + 2) // _COLUMNS))
+    twins = [np.flatnonzero(np.array(types) == each) for each in types if types.count(each) == 2]
+    upper, lower = np.array(twins, int).reshape(-1, 2).T
     cells = np.array(list(product(range(_COLUMNS), range(rows))))
     sources, targets = (
         np.array([link[end] for link in links], int) for end in ("source", "target")
@@ -53,13 +56,15 @@ def _arranged(count: int, links: list[dict[str, Any]]) -> list[list[int]]:
         seen = (at - at[sources, None]) / np.where(way, way, np.inf)[:, None]
         behind = (abs(seen.real - 0.5) < 0.49) & (abs(seen.imag * abs(way)[:, None]) < 0.35)
         length = abs(way) + _THROUGH_A_BOX * behind.sum(axis=1)
-        return float(pull @ length + _BACKWARDS * forward @ (1 - way.real).clip(0))
+        # Two of a type look best as each other's mirror image.
+        skew = abs(at[upper] - at[lower].conj() - 1j * (rows - 1)).sum()
+        return float(pull @ length + _BACKWARDS * forward @ (1 - way.real).clip(0) + _SKEW * skew)
 
     # The boxes come in the order of the main path, which is a fair beginning.
     order = np.linspace(0, len(cells) - 1, count).round().astype(int)
     order = np.append(order, np.setdiff1d(np.arange(len(cells)), order))
     random, now = np.random.default_rng(0), cost(order)
-    for heat in np.linspace(6, 0, _MOST_TRIALS) ** 2 / 6:
+    for heat in np.linspace(3, 0, _MOST_TRIALS) ** 2:
         tried, pair = order.copy(), [random.integers(count), random.integers(len(cells))]
         tried[pair] = tried[pair[::-1]]
         if (then := cost(tried)) <= now + heat * random.exponential():

@@ -24,7 +24,7 @@ LONGEST_DETAIL = 30 * SECOND
 """A longer window shows what boxes recorded, and no messages."""
 LONGEST_RUN = 2**53
 """A page counts nanoseconds exactly up to this, which is 104 days."""
-_MOST_MARKS, _MOST_IN_FLIGHT = 12_000, 12
+_MOST_MARKS, _MOST_IN_FLIGHT = 12_000, 5
 
 
 class Viewer:

@@ -24,7 +24,8 @@ def queue(
     """What a memory shows in the train that it is now sending."""
     cycle = _cycle(moments.after(now).circuit)
     traffic = moments.traffic(now - cycle, now + cycle, more=[(box, "display")])
-    pieces = traffic.trains[box, "display"].pieces
+    display = traffic.trains[box, "display"]
+    pieces = display.pieces if display.level else []
     begun = [piece for piece in pieces if piece[0] <= now]
     if begun and (train := begun[-1][3]) is not sim.SILENCE:
         start = begun[-1][0]
@@ -64,7 +65,7 @@ def ramp(box: str, now: int, moments: sim.Moments) -> Iterator[sim.Picture]:
     opened = max((each.opened_at for each in given if each.opened_at <= now), default=-1)
     if terms := [each for each in given if each.opened_at == opened and len(each.onsets)]:
         times = np.unique(np.concatenate([[opened], *(each.onsets for each in terms)]))
-        end = max(each.onsets[-1] + each.lengths[-1] for each in terms)
+        end = max((each.onsets + each.lengths).max() for each in terms)
         if now - end > cycle:
             return
         times = np.append(times[:: -(-len(times) // _MOST_POINTS)], end)

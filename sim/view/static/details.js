@@ -70,7 +70,7 @@ export function showBranch(element, [original, branch], { save, discard }) {
   for (const [time, text] of branch?.changes.filter((each) => !inherited.has(String(each))) ?? []) add(element, "p", `${text}, at ${exact(time)}`, "changed");
   const sides = branch ? [original, branch] : [original], names = Object.keys({ ...original.results, ...own.results });
   if (own.growing || own.problem) return;
-  table(element, ["at the end", "original", "branch"].slice(0, 1 + sides.length), names.map((name) => [name, ...sides.map((side) => side.results[name])]));
+  table(element, ["at the end", ...(branch ? ["original", "branch"] : [""])], names.map((name) => [name, ...sides.map((side) => side.results[name])]));
   const form = add(element, "form", "", "fields"), name = add(form, "input");
   Object.assign(name, { value: typed?.dataset.offered === own.saveAs ? typed.value : own.saveAs, ariaLabel: "Folder" });
   name.dataset.offered = own.saveAs;

@@ -56,7 +56,7 @@ export class Strip {
       const top = PHASES + CURVE * place + 6, scale = low > 0 && high > 2 * low ? Math.log : (value) => value;
       const y = (value) => top + (CURVE - 8) * (high > low ? (scale(high) - scale(value)) / (scale(high) - scale(low)) : 0.5);
       lines.forEach((line, own) => draw(svg, "path", { d: polyline(line.x, line.y, x, y), stroke: line.colour, class: own ? "curve branch" : "curve" }));
-      const label = `${curve.title}: ${number(lines[0].y[0])} → ${number(lines[0].y.at(-1))}`;
+      const label = `${curve.title}: ${number(lines[0].y[0])} → ${number(lines[0].y.at(-1))}${lines[1] ? `; dashed, the branch: ${number(lines[1].y.at(-1))}` : ""}`;
       draw(svg, "text", { x: width - 6, y: y(lines[0].y.at(-1)) > top + 18 ? top + 10 : top + CURVE - 12, "text-anchor": "end", class: "rimmed" }, fitted(label, width));
     });
     const changes = (branch ?? original).changes;
