@@ -1,13 +1,17 @@
-"""Headless Chromium, and ways to read a timeline off its canvas."""
+"""Headless browsers, and ways to read a timeline off its canvas."""
 
+import json
 import shutil
+import socket
+import subprocess
+import time
 from contextlib import contextmanager
 
 import pytest
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 FLAGS += ["--disable-background-networking", "--disable-component-update"]
-_PLACE = """(element, [box, name]) => {
+PLACE = """(element, [box, name]) => {
     const { layout, window } = element.timeline;
     const { top, hits } = layout.rows.find(({ row }) => row.box === box && row.name === name);
     const canvas = element.querySelector("canvas"), { left, right } = layout;
@@ -28,9 +32,41 @@ def chromium():
     if not program:
         pytest.skip("there is no Chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
-        browser.playwright = playwright
-        yield browser
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@contextmanager
+def firefox(profile):
+    """A function that sends a command of Marionette. Playwright drives only a Firefox of its own."""
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("there is no Firefox")
+    (profile / "user.js").write_text('user_pref("marionette.port", 0);')
+    command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            port, deadline = profile / "MarionetteActivePort", time.monotonic() + 120
+            while not (port.exists() and port.read_text()) and time.monotonic() < deadline:
+                time.sleep(0.1)
+            with socket.create_connection(("127.0.0.1", int(port.read_text())), 120) as link:
+                replies = link.makefile("rb")
+
+                def reply():
+                    return json.loads(
+                        replies.read(int(b"".join(iter(lambda: replies.read(1), b":"))))
+                    )
+
+                def send(name, **parameters):
+                    text = json.dumps([0, 0, f"WebDriver:{name}", parameters])
+                    link.sendall(f"{len(text)}:{text}".encode())
+                    *_, error, result = reply()
+                    assert not error, error
+                    return result.get("value")
+
+                reply()
+                send("NewSession")
+                yield send
+        finally:
+            process.terminate()
 
 
 class Row:
@@ -38,7 +74,13 @@ class Row:
 
     def __init__(self, timeline, box, name):
         self.canvas = timeline.locator("canvas")
-        vars(self).update(timeline.evaluate(_PLACE, [box, name]))
+        vars(self).update(timeline.evaluate(PLACE, [box, name]))
+
+    @classmethod
+    def of(cls, place):
+        """From what `PLACE` gave in another browser."""
+        vars(row := cls.__new__(cls)).update(place)
+        return row
 
     def x(self, time):
         """In pixels from the start of the axis."""

@@ -11,10 +11,15 @@ import { exact, rough } from "./words.js";
 const $ = (id) => document.getElementById(id);
 const view = { at: 0, since: 0, until: 500e6, selected: null, changes: [], side: "original" };
 const outlines = {}, timelines = {};
-let about, strip, wiring, details, playing = false, moves = Promise.resolve();
+let about, strip, wiring, details, playing = false, moves, branching;
 
 const sides = () => (view.changes.length ? ["original", "branch"] : ["original"]);
-const askOf = (side, name, question) => ask(name, { changes: side === "branch" ? view.changes : [], ...question });
+
+/** It waits for a change that is under way, or the server would go back to the branch without it. */
+async function askOf(side, name, question) {
+  await branching;
+  return ask(name, { changes: side === "branch" ? view.changes : [], ...question });
+}
 
 // Each part fetches what it shows.
 
@@ -32,12 +37,13 @@ const updateLanes = latest(async () => {
   for (const side of sides()) {
     const timeline = timelines[side], { since, until } = view, length = until - since, { lanes } = timeline;
     const also = view.selected?.box ? [view.selected.box] : [];
-    const covers = lanes?.start <= since && Math.min(until, outlines[side].end) <= lanes.end;
+    const changes = side === "branch" && view.changes;
+    const covers = lanes?.changed === changes && lanes.start <= since && Math.min(until, outlines[side].end) <= lanes.end;
     // A margin lets it be dragged at once. Counted rows are fetched again as the view narrows.
     if (!covers || lanes.end - lanes.start > 3 * length || !lanes.coarse !== length <= about.detail || (lanes.hidden && `${lanes.also}` !== `${also}`)) {
       const margin = 2 * length <= about.detail ? Math.round(length / 2) : 0;
       const found = await askOf(side, "window", { since: Math.max(since - margin, 0), until: until + margin, also });
-      timeline.lanes = found && { ...found, also };
+      timeline.lanes = found && { ...found, also, changed: changes };
     }
     const { coarse, hidden } = timeline.lanes ?? {};
     const remark = coarse ? `results only: zoom in to ${rough(about.detail)} for messages` : hidden ? `the busiest boxes; ${hidden} more are left out` : "";
@@ -148,13 +154,16 @@ function offerChanges() {
 
 function branch(changes) {
   play(false);
-  return attempt(async () => {
-    await (changes.length ? ask("outline", { changes }) : ask("discard", {}));
+  branching = attempt(async () => {
+    if (changes.length) outlines.branch = await ask("outline", { changes });
+    else await ask("discard", {});
     say("");
     Object.assign(view, { changes, side: changes.length ? "branch" : "original" });
-    timelines.branch.lanes = null;
+  });
+  attempt(async () => {
+    await branching;
     await updateOutlines();
-    select(view.selected);
+    select(view.selected?.row ? null : view.selected);
   });
 }
 

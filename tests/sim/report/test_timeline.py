@@ -38,8 +38,8 @@ def test_each_message_leads_from_its_sender_to_its_receiver(spiking):
 def test_a_refractory_period_follows_each_burst(spiking):
     notes = rows(spiking, "test").query("port == 'notes' and shape == 'level'")
     burst, quiet = (notes[notes["kind"] == kind] for kind in ("burst", "refractory"))
-    burst = burst[burst["until"].between(0, 500)]
-    quiet = quiet[quiet["sent"] >= 0]
+    burst = burst.query("sent >= 0 and until < 500")
+    quiet = quiet[quiet["sent"] > burst["sent"].min()]
     assert len(burst) == len(quiet) > 1
     assert np.allclose(burst["until"] - burst["sent"], 100)
     assert np.allclose(quiet["sent"], burst["until"])

@@ -1,13 +1,12 @@
 """The live page in a browser, with what it draws held against the trace."""
 
-import shutil
 from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
 import sim
-from tests.browsing import Row, chromium, facts
+from tests.browsing import PLACE, Row, chromium, facts, firefox
 from tests.helpers import gaussians, scenario
 from tests.serving import served
 
@@ -32,7 +31,8 @@ def settle(page):
 @contextmanager
 def opened(browser, client, view="", width=1400):
     """The page must raise no error, and ask nothing of any other server."""
-    page, errors, requests = browser.new_page(viewport={"width": width, "height": 1000}), [], []
+    page = browser.new_page(viewport={"width": width, "height": 1000})
+    errors, requests = [], []
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda said: "400" in said.text or errors.append(said.text))
     page.on("request", lambda request: requests.append(request.url))
@@ -55,8 +55,7 @@ def now(page):
     return sim.parse_duration(page.input_value("#time"))
 
 
-def assert_ticks_are_the_traces(page, run):
-    ticks = Row(page.locator("#original-lanes .timeline"), "Clock", "tick")
+def assert_ticks_are_the_traces(ticks, run):
     sent = run.trace.events(*ticks.window, wires=["tick-Trap"])["time"].to_numpy() - sim.MS
     assert len(sent) == 5
     assert np.allclose(np.mean(ticks.runs(), axis=1), ticks.x(sent), atol=1)
@@ -67,7 +66,7 @@ def test_a_typed_time_shows_what_the_trace_has_there(browser, client, nap):
     time = flying["sent"] + 15 * sim.MS
     with opened(browser, client) as page:
         go(page, time)
-        assert_ticks_are_the_traces(page, nap)
+        assert_ticks_are_the_traces(Row(page.locator(".timeline").first, "Clock", "tick"), nap)
         dream = nap.at(time).wire("trapped+").holding
         assert page.locator("[data-box=Trap] text").last.text_content().endswith(f"row {dream.key}")
         assert page.locator(".dots [data-wire=ch]").evaluate(_DOT) == pytest.approx(0.75, abs=0.03)
@@ -129,6 +128,7 @@ def test_a_changed_delay_and_a_lesion_are_drawn_beside_the_original(browser, cli
         assert ends[1][-1] - ends[0][-1] == pytest.approx(29 * sim.MS, abs=3 * sim.MS)
 
         page.click("#lesion")
+        settle(page)
         page.get_by_role("button", name="Save as a run").wait_for()
         assert "lost" in page.inner_text("#branch-lanes .legend")
         assert "lost" not in page.inner_text("#original-lanes .legend")
@@ -154,15 +154,21 @@ def test_on_a_phone_it_fits_and_labels_stay_text(browser):
             assert 0 <= box.bounding_box()["x"] <= 390 - box.bounding_box()["width"]
 
 
-def test_firefox_draws_and_steps(browser, client, nap):
-    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("there is no Firefox")
-    firefox = browser.playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-    with opened(firefox, client, "at=25050000000") as page:
-        assert_ticks_are_the_traces(page, nap)
-        page.click("#forward")
+def test_firefox_draws_and_steps(client, nap, tmp_path):
+    with firefox(tmp_path) as send:
+
+        def settled(expression):
+            wait = "while (document.body.ariaBusy !== 'false') await new Promise((go) => setTimeout(go, 20));"
+            script = f"const $ = (query) => document.querySelector(query); {wait}"
+            script = f"return (async () => {{ {script} return {expression}; }})()"
+            return send("ExecuteScript", script=script, args=[], sandbox=None)
+
+        send("Navigate", url=f"{client.address}#at=25050000000")
+        place = settled(f"({PLACE})($('.timeline'), ['Clock', 'tick'])")
+        assert_ticks_are_the_traces(Row.of(place), nap)
+        settled("$('#forward').click()")
         (replay := nap.at("25.05s")).step()
-        assert now(page) == replay.now
-        page.click("[data-box=Integrator]")
-        page.get_by_text("The running sum").wait_for()
-    firefox.close()
+        assert sim.parse_duration(settled("$('#time').value")) == replay.now
+        settled("$('[data-box=Integrator]').dispatchEvent(new Event('click'))")
+        assert "The running sum" in settled("$('#details').textContent")
+        assert settled("$('#message').textContent") == ""

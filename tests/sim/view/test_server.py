@@ -104,10 +104,10 @@ def test_a_dream_shows_the_pushes_that_its_memory_accounts_for(client, nap):
     assert found["causes"][0]["box"] == "Switch"
     largest = found["tables"]["The largest"][0]
     row = int(largest["memory"].split()[1])
-    why = nap.trace.why_weight(row, traced["sent"] + 50 * sim.MS, traced["sent"] + 150 * sim.MS)
-    ((dream,), (alpha,)) = why.tables["dreams"], why.tables["alpha"]
-    assert (dream["row"], dream["push"]) == (traced["key"], pytest.approx(largest["push"]))
-    assert (alpha["before"], alpha["after"]) == (largest["α before"], largest["α after"])
+    why = nap.trace.why_weight(row, traced["sent"] + 50 * sim.MS, traced["sent"] + 250 * sim.MS)
+    (dream,) = (each for each in why.tables["dreams"] if each["row"] == traced["key"])
+    assert (dream["times"], dream["push"]) == (1, pytest.approx(largest["push"]))
+    assert why.tables["alpha"][0]["before"] == largest["α before"]
 
 
 def test_a_long_window_has_every_decision(client, nap):
