@@ -37,7 +37,7 @@ def chromium():
 
 @contextmanager
 def firefox(profile):
-    """A function that sends a command of Marionette. Playwright drives only a Firefox of its own."""
+    """A function that sends a Marionette command. Playwright drives only its own Firefox."""
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("there is no Firefox")
     (profile / "user.js").write_text('user_pref("marionette.port", 0);')

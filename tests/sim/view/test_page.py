@@ -158,9 +158,11 @@ def test_firefox_draws_and_steps(client, nap, tmp_path):
     with firefox(tmp_path) as send:
 
         def settled(expression):
-            wait = "while (document.body.ariaBusy !== 'false') await new Promise((go) => setTimeout(go, 20));"
-            script = f"const $ = (query) => document.querySelector(query); {wait}"
-            script = f"return (async () => {{ {script} return {expression}; }})()"
+            script = f"""return (async () => {{
+                const $ = (query) => document.querySelector(query);
+                while ($("body").ariaBusy !== "false") await new Promise(requestAnimationFrame);
+                return {expression};
+            }})()"""
             return send("ExecuteScript", script=script, args=[], sandbox=None)
 
         send("Navigate", url=f"{client.address}#at=25050000000")
