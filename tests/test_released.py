@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -177,6 +178,16 @@ def test_an_old_replay_is_still_verified(copy, monkeypatch):
     monkeypatch.setattr(Kernel, "similarity", late)
     with pytest.raises(sim.InputError, match=r"ends in another state.*neurosvm 0\.1\.0"):
         sim.open_run(copy("bank")).trace.events("6s", "7s")
+
+
+@same_rounding
+@pytest.mark.parametrize(("error", "holds"), [(1e-13, True), (1e-5, False)])
+def test_a_model_may_round_otherwise_than_it_did(error, holds, copy, monkeypatch):
+    original = Kernel.similarity
+    monkeypatch.setattr(Recognition, "rounding", 1e-9)
+    monkeypatch.setattr(Kernel, "similarity", lambda *given: original(*given) * (1 + error))
+    with nullcontext() if holds else pytest.raises(sim.InputError, match="Replay it with"):
+        assert len(sim.open_run(copy("queuing")).trace.events("124s", "125s"))
 
 
 def test_a_box_may_gain_an_attribute(copy, monkeypatch):

@@ -196,13 +196,13 @@ class Checkpoint:
         return replace(circuit, silenced=frozenset(tables["silenced"]))
 
     def _decode(self, trees: dict[str, Any]) -> dict[str, Any]:
-        @cache
-        def array(digest: str) -> NDArray[Any]:
-            with self._reading():
-                stored = io.BytesIO(self._read(f"{digest}.npy"))
-                return np.load(stored, allow_pickle=False)  # type: ignore[no-any-return]
-
+        array = cache(self.array)
         return {name: decode(tree, array) for name, tree in trees.items()}
+
+    def array(self, digest: str) -> NDArray[Any]:
+        with self._reading():
+            stored = io.BytesIO(self._read(f"{digest}.npy"))
+            return np.load(stored, allow_pickle=False)  # type: ignore[no-any-return]
 
     def part(self, name: str) -> Any:
         """One of the JSON documents in the checkpoint, undecoded."""
@@ -212,8 +212,11 @@ class Checkpoint:
 
     @cached_property
     def _migrated(self) -> dict[str, Any]:
-        family = self._catalogue.models.get(read_manifest(self.path.parents[1])["model"], Model)
-        return migration.migrate({name: self._json(name) for name in migration.PARTS}, family())
+        return migration.migrate({name: self._json(name) for name in migration.PARTS}, self.model)
+
+    @cached_property
+    def model(self) -> Model:
+        return self._catalogue.models.get(read_manifest(self.path.parents[1])["model"], Model)()
 
     def _json(self, name: str) -> Any:
         with self._reading():

@@ -98,7 +98,9 @@ def why_different(manifest: Mapping[str, Any], catalogue: Catalogue) -> str:
         causes.append("Another kind of CPU may round otherwise; the run did not note its own.")
     if not causes:
         causes.append("Versions, machine and plugins are the run's, so other code has changed.")
-    return f"{' '.join(causes)} Replay it as it was made, or run its scenario.toml again."
+    how = f"with neurosvm {manifest['versions']['neurosvm']}" if "neurosvm" in software else ""
+    how = how or "as it was made"
+    return f"{' '.join(causes)} Replay it {how}, or run its scenario.toml again."
 
 
 def _plugin_hashes(catalogue: Catalogue) -> dict[str, str]:

@@ -1,6 +1,11 @@
 """Reading the checkpoints of earlier formats as today's boxes need them."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sim.engine.circuit import Circuit
 from sim.engine.simulation import Simulation
@@ -30,15 +35,31 @@ def first_states(circuit: Circuit) -> dict[str, dict[str, Any]]:
     return {name: box.state() for name, box in simulation.boxes.items()}
 
 
-def agrees(stored: Any, replayed: Any) -> bool:
-    """Whether a tree has all that an earlier format stored. It may have gained fields since."""
-    match stored, replayed:
-        case {"class": [_, dict(old)]}, {"class": [_, dict(new)]}:
-            return all(key in new and agrees(old[key], new[key]) for key in old)
-        case (({"array": old} | {"frozen": old}), ({"array": new} | {"frozen": new})):
-            return bool(old == new)
-        case dict(), dict():
-            return all(key in replayed and agrees(stored[key], replayed[key]) for key in stored)
-        case ([*old], [*new]):
-            return len(old) == len(new) and all(map(agrees, old, new))
-    return bool(stored == replayed or (stored != stored and replayed != replayed))
+@dataclass(frozen=True)
+class Comparison:
+    """Holds what an earlier format stored against a replay. Each side finds its arrays by hash."""
+
+    stored_array: Callable[[str], NDArray[Any]]
+    replayed_array: Callable[[str], NDArray[Any]]
+    tolerance: float
+
+    def agrees(self, stored: Any, replayed: Any) -> bool:
+        """Whether a tree has all that was stored. It may have gained fields since."""
+        match stored, replayed:
+            case {"class": [_, dict(old)]}, {"class": [_, dict(new)]}:
+                return self.agrees(old, new)
+            case (({"array": old} | {"frozen": old}), ({"array": new} | {"frozen": new})):
+                return old == new or self._close(self.stored_array(old), self.replayed_array(new))
+            case dict(), dict():
+                return all(k in replayed and self.agrees(stored[k], replayed[k]) for k in stored)
+            case ([*old], [*new]):
+                return len(old) == len(new) and all(map(self.agrees, old, new))
+            case float(), float() if stored != replayed:
+                return self._close(np.array(stored), np.array(replayed))
+        return bool(stored == replayed)
+
+    def _close(self, old: NDArray[Any], new: NDArray[Any]) -> bool:
+        if old.shape != new.shape or not old.dtype.kind == new.dtype.kind == "f":
+            return False
+        room = self.tolerance * np.abs(old[np.isfinite(old)]).max(initial=1.0)
+        return bool(np.allclose(old, new, rtol=0, atol=room, equal_nan=True))

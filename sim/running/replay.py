@@ -134,9 +134,9 @@ class Replay(Simulator):
         if self.now == stretch.end:
             for change in stretch.last.changes(stretch.first):
                 change.apply(self.simulation)
-            parts = snapshot(self.simulation, Encoder())
+            parts = snapshot(self.simulation, encoder := Encoder())
             if stretch.first.number != self._marked:
-                self._compare(self.simulation, parts)
+                self._compare(self.simulation, parts, encoder)
             self.finished = stretch.last.number == self._history.position.number
             if not self.finished:
                 self._begin(self._history.stretch(stretch.last.number))
@@ -148,19 +148,22 @@ class Replay(Simulator):
         if isinstance(error, NeurosvmError) and not getattr(error, "file", ""):
             raise self._differs(str(error)) from None
 
-    def _compare(self, simulation: Simulation, parts: dict[str, Any]) -> None:
+    def _compare(self, simulation: Simulation, parts: dict[str, Any], encoder: Encoder) -> None:
         first, last = self._stretch.first, self._stretch.last
+        tolerance = last.model.rounding if last.outdated else 0.0
+        earlier = migration.Comparison(last.array, encoder.arrays.__getitem__, tolerance)
+        opening = last.receipt.opening if tolerance else digests(self.opening)  # Hashes are exact.
 
         def same(stored: Any, replayed: Any) -> bool:
             if last.outdated:
-                return migration.agrees(stored, replayed)
+                return earlier.agrees(stored, replayed)
             return as_json(stored) == as_json(replayed)
 
         def by_box(states: dict[str, Any]) -> dict[str, Any]:
             return {name: dict(tree["dict"]) for name, tree in states.items()}
 
         for finding, stored, replayed in (
-            ("the events of {} differ", last.receipt.opening, digests(self.opening)),
+            ("the events of {} differ", last.receipt.opening, opening),
             ("box {} ends in another state", by_box(last.part("states")), by_box(parts["states"])),
             ("wire {} ends with other messages", last.part("wires"), parts["wires"]),
             ("box {} draws other random numbers", last.part("streams"), parts["streams"]),

@@ -226,6 +226,8 @@ class Model:
     psychometric: ClassVar[Sequence[str]] = ()
     """The shares that a psychometric curve shows: the first of these that a sweep has. A `*` stands
     for any name, and gives a line for each."""
+    rounding: ClassVar[float] = 0.0
+    """By how much its boxes' numbers may differ from those that format 1 stored, in a replay."""
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         """The `[[phase]]` tables for a scenario, as written, that has none."""

@@ -75,6 +75,7 @@ PHASES: dict[str, type[sim.Phase]] = {
 
 class Auditory(sim.Model):
     name = "auditory"
+    rounding = 1e-9
     sections = SECTIONS
     phases = PHASES
     metrics = METRICS

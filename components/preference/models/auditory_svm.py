@@ -64,6 +64,7 @@ class Judged(Context):
 
 class AuditorySVM(sim.Model):
     name = "auditory-svm"
+    rounding = 1e-9
     sections = SECTIONS
     phases = {do: PHASES[do] for do in ("imprint", "test", "live", "wake")} | {"sleep": Night}
     interventions = {"weight": Recognition.interventions["weight"]}  # noqa: RUF012

@@ -75,6 +75,7 @@ class Strings:
 
 class RegularLanguage(sim.Model):
     name = "language"
+    rounding = 1e-9
     sections = SECTIONS
     phases = PHASES
     metrics = METRICS

@@ -165,7 +165,7 @@ def _without_noise(sound: Floats, variance: float) -> Floats:
     window = np.hanning(128)
     transform = ShortTimeFFT(window, len(window) // 2, RATE)
     spectra, noise = transform.stft(sound), variance * (window**2).sum()
-    power = np.maximum(uniform_filter(np.abs(spectra) ** 2, (3, 5)), noise)
+    power = np.maximum(uniform_filter(spectra.real**2 + spectra.imag**2, (3, 5)), noise)
     # Half as much again is taken off, since the noise varies; a little is always left.
     kept = np.maximum(1 - 1.5 * noise / power, 0.03)
     cleaned: Floats = transform.istft(spectra * np.sqrt(kept), k1=len(sound))
