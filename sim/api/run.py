@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -236,8 +237,11 @@ class Run:
             met = [each for _, each in self.presentations(start, end)]
             # Replay only if there were spikes, or if the excerpt ended too early to tell.
             if firing_ports(shown) or (met and (met[0].decided or 0) > shown.end):
-                events = self.trace.events(start, end, wires=wires)
-                if own := histograms.firings(replace(shown, end=end, table=events), met):
+                with suppress(InputError):  # If the replay differs, what was stored will do.
+                    shown = replace(
+                        shown, end=end, table=self.trace.events(start, end, wires=wires)
+                    )
+                if own := histograms.firings(shown, met):
                     found.append(own)
         return [firing for own in found for firing in own]
 

@@ -60,8 +60,10 @@ def _draw_moves(chart: Any) -> Any:
 
     x, y = alt.X("from:Q", title="from state"), alt.Y("to:Q", title="to state")
     whole = [each.axis(format="d", tickMinStep=1).scale(padding=8, nice=False) for each in (x, y)]
-    placed = chart.encode(*whole, alt.Color("symbol:N"), tooltip=["from:Q", "symbol:N", "to:Q"])
-    filled = placed.transform_filter("datum.accepts").mark_circle(opacity=0.7)
+    placed = chart.encode(
+        *whole, alt.Color("symbol:N"), alt.Shape("symbol:N"), tooltip=["from:Q", "symbol:N", "to:Q"]
+    )
+    filled = placed.transform_filter("datum.accepts").mark_point(opacity=0.7, filled=True)
     return (placed.mark_point(opacity=0.7) + filled).properties(height=400)
 
 
@@ -84,7 +86,7 @@ def draw_machine(graph: nx.MultiDiGraph) -> str:
     ring = [*nx.dfs_preorder_nodes(graph, start)]
     outward = {state: -exp(2j * pi * place / len(ring)) for place, state in enumerate(ring)}
     centre = {state: radius * way for state, way in outward.items()}
-    slant = outward[start] * exp(1.1j)
+    slant = outward[start] * exp(0.72j)
     parts = [_arrow(*(centre[start] + slant * (_NODE + gap) for gap in (28, 20, 10, 0)))]
     keys: dict[str, str] = {}  # A long label would cover others, so it is written below.
     for state in ring:

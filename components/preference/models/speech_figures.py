@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -40,10 +40,16 @@ class Word:
 
 
 def makers(run: sim.Run, corpus: Corpus) -> dict[str, Callable[[], sim.Figure | None]]:
-    words = cache(partial(_words, run, corpus))
+    @cache
+    def words() -> tuple[list[Word], str]:
+        try:
+            return _words(run, corpus)
+        except sim.InputError:  # If the replay differs, what was stored can still be shown.
+            return [], ""
+
     return {
         "word": lambda: word(*words()),
-        "spikes": lambda: sim.raster([each.heard for each in words()[0]]),
+        "spikes": lambda: sim.raster([each.heard for each in words()[0]] or run.excerpts),
         "clusters": lambda: clusters(*words()),
         "oscillation": lambda: oscillation(*words()),
     }

@@ -99,7 +99,7 @@ def _draw_confusion(chart: Any, classes: Sequence[str], undecided: bool) -> Any:
 
     answers, few = [*classes, *[_UNDECIDED] * undecided], len(classes) <= _MOST_NUMBERED
     longest = max(map(len, answers))
-    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6}
+    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 6, "maxExtent": 400}
     across: dict[str, Any] = axis | {"labelAngle": 0 if len(answers) * longest < 28 else -90}
     if len(classes) > 16:  # At a column's width, no more names fit side by side.
         across |= {"labelFontSize": alt.expr("min(11, bandwidth('x'))")}

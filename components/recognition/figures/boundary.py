@@ -108,6 +108,8 @@ def _draw(chart: Any, task: Task, dot: int, key: list[str]) -> Any:
     import altair as alt
 
     scale, colour = {"zero": False, "nice": False}, class_colour(task)
+    if many := len(task.classes) > len(sim.PALETTE):  # Colours repeat, so names go in the plane.
+        colour = colour.legend(None)
     placed = chart.encode(
         x=alt.X("x:Q", title=wrap(task.features[0], 40), scale=scale).axis(tickCount=6),
         y=alt.Y("y:Q", title=wrap(task.features[1], 40), scale=scale).axis(tickCount=6),
@@ -131,4 +133,8 @@ def _draw(chart: Any, task: Task, dot: int, key: list[str]) -> Any:
         marked("weight zero").mark_point(**dots).encode(color=colour),
         marked("support vector").mark_circle(**dots).encode(color=colour),
     )
+    if many:
+        stored = placed.transform_filter("datum.x2 == null")
+        middles = stored.transform_aggregate(x="median(x)", y="median(y)", groupby=["class"])
+        layers += middles.mark_text(fontSize=9, dy=-8).encode(text="class:N")
     return layers.properties(height=280, title=wrap("; ".join(key), 45))
