@@ -85,8 +85,16 @@ def _presented(predictions: Mapping[str, list[Any]], scenes: Mapping[str, Metric
     for row in shown:
         names = [row["stimulus"], "" if row["row"] is None else f"row {row['row']}"]
         row |= {"stimulus": ", ".join(filter(None, names)), "f(x)": row["score"]}
+        row["label"] = None if row["row"] is None else row["label"]
         row["predicted"] = row["predicted"] or "no decision"
-    forms = {"phase": "", "stimulus": "", "predicted": "", "f(x)": ".6g", "latency": _TIME}
+    forms = {
+        "phase": "",
+        "stimulus": "",
+        "label": "",
+        "predicted": "",
+        "f(x)": ".6g",
+        "latency": _TIME,
+    }
     return _table("Stimuli", forms, shown, "predictions.csv")
 
 

@@ -111,14 +111,14 @@ class AuditorySVM(sim.Model):
         summary = summarise(context, phases)
         summary.tables["recordings"] = context.corpus.table()
         summary.metrics.pop("features", None)
-        found = dict.fromkeys(OWN_METRICS)
+        found, test = dict.fromkeys(OWN_METRICS), ""
         for phase in phases:
             if phase.settings.do == "test":
-                found = _of_test(context, phase, summary.phases[phase.name])
+                found, test = _of_test(context, phase, summary.phases[phase.name]), phase.name
                 summary.phases[phase.name] |= found
         summary.metrics |= found
         if found["control_accuracy"] is not None:
-            summary.overviews.append(beside_the_control(summary.metrics))
+            summary.overviews.append(beside_the_control(summary.metrics, test))
         return summary
 
     def predict(self, run: sim.Run, source: Any) -> sim.Prediction:

@@ -36,8 +36,8 @@ def control_accuracy(context: Context, events: Floats, phase: sim.PhaseOutcome) 
     return None
 
 
-def beside_the_control(metrics: Mapping[str, Any]) -> sim.Overview:
+def beside_the_control(metrics: Mapping[str, Any], test: str) -> sim.Overview:
     rows = [
         [*line, f"{metrics[key]:.1%}"] for key, line in _LINES.items() if metrics[key] is not None
     ]
-    return sim.Overview("Beside the control", ["input", "classifier", "accuracy"], rows)
+    return sim.Overview(f"Beside the control, in {test}", ["input", "classifier", "accuracy"], rows)

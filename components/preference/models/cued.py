@@ -114,9 +114,10 @@ class Cued(sim.Model):
                 predictions.append((phase.name, row, _list(cued), _list(trial.matched), *timing))
             outcomes = Counter(_list(trial.matched) or "nothing" for trial in trials).most_common()
             told = ", ".join(f"{names} ({count})" for names, count in outcomes)
-            lines.append((phase.name, _volleys(cues), told, f"{found['lasted'] * 1000:.0f} ms"))
+            lasted = f"{found['lasted'] * 1000:.0f} ms"
+            lines.append((phase.name, _volleys(cues), _list(cued) or "nothing", told, lasted))
         tables = {"predictions": table(PREDICTIONS, predictions), **_recorded(phases)}
-        columns = table(("phase", "volleys", "named (trials)", "active for"), lines)
+        columns = table(("phase", "volleys", "right answer", "named (trials)", "active for"), lines)
         overall = found | {"groups": context.groups}
         overviews = [overview("What each cue led to", columns)]
         return sim.Summary(overall, by_phase, tables, overviews, unanswered(phases))

@@ -188,6 +188,7 @@ def _describe(smallest: nx.MultiDiGraph, summary: sim.Summary) -> None:
     telling = summary.metrics["counterexample"]
     verdict = "equivalent to the automaton" if telling is None else "not the automaton"
     title = f"The extracted machine, from q0: {len(smallest)} states, {verdict}"
+    title += f" (40 of {len(moves):,} rows; all are in machine.csv)" * (len(moves) > 40)
     summary.overviews.append(overview(title, table(("state", "output", "on", "to"), moves[:40])))
     if telling is not None:
         summary.warnings.append(
