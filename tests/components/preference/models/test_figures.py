@@ -67,4 +67,6 @@ def test_long_labels_of_a_machine_are_written_below_it():
 def test_a_large_machine_has_a_mark_for_each_move():
     figure = language_figures.moves(counter(40, "ab"), "")
     assert list(zip(figure.columns["from"], figure.columns["to"], strict=True))[-1] == (39, 0)
-    assert figure.to_svg().count('aria-roledescription="point"') == 80
+    assert (
+        figure.to_svg().count('aria-roledescription="point"') == 80 + 2
+    )  # Those that accept are filled.
