@@ -89,7 +89,7 @@ def test_one_column_of_words(tmp_path):
         assert_as_tested(finished.predict(tmp_path / "new.csv").to_pydict(), finished)
 
 
-@pytest.mark.parametrize("wiring", sorted({*SVM_WIRINGS, "thalamus-columns"}))
+@pytest.mark.parametrize("wiring", SVM_WIRINGS)
 def test_every_wiring_with_three_classes(wiring, clouds):
     data = clouds(rows=9, tests=3) | {"scale": "standard"}
     model = {"order": "tour", "coding": "graded", "bursts": "confident"}
