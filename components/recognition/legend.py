@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import sim
+from components.recognition.explain_decision import explain_decision
 from components.recognition.figures import pictures, sleep
 from components.recognition.tuning import kernel_of
 from components.world import signals
@@ -86,7 +87,9 @@ class Legend(sim.Legend):
         self, event: sim.Event, moments: sim.Moments
     ) -> tuple[sim.Explanation, list[sim.Picture]] | None:
         if event.event == "decision" and not event.wire:
-            return pictures.decision(self._task, self._run.trace.why_decision(at=event.time))
+            question = sim.Question("decision", 0, moments.history.stop, at=event.time)
+            why = explain_decision(self._task, question, self._run.trace.past())
+            return pictures.decision(self._task, why)
         return pictures.dream(self._task, self._named, event, moments)
 
     def _named(self, pattern: int) -> str:

@@ -54,6 +54,7 @@ def show(
     wires: Wires = None,
     phase: Phase = None,
     stored: Stored = False,
+    sent: Annotated[bool, Option("--sent", help="Add when each left, and what was lost.")] = False,
     form: Annotated[Text, Option("--format", help="json is a line for each event.")] = Text.table,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     plugins: options.Plugins = None,
@@ -62,6 +63,7 @@ def show(
     from itertools import chain, islice
 
     from sim.files import csv_cell
+    from sim.inspection.sendings import sendings
     from sim.inspection.window import LONGEST_REPLAY, Window
     from sim.trace import text
 
@@ -69,15 +71,16 @@ def show(
     window = Window.of(history, since, until, boxes or (), wires or (), phase)
     if not stored and since is None and until is None and window.replayed > LONGEST_REPLAY:
         stored = _only_stored()
-    tables = replace(window, only_stored=stored).tables()
+    window = replace(window, only_stored=stored)
+    tables = sendings(window) if sent else window.tables()
     tables = chain(list(islice(tables, 1)), tables)  # A refusal comes before any heading.
     if as_json or form is Text.json:
         write(text.as_json(tables))
     elif form is Text.csv:
-        write(text.as_csv(tables, csv_cell), as_file=True)
+        write(text.as_csv(tables, csv_cell, sent), as_file=True)
     else:
         names = [*history.wiring["boxes"], *history.wiring["wires"]]
-        write(text.as_table(tables, max(map(len, names), default=0)))
+        write(text.as_table(tables, max(map(len, names), default=0), sent))
 
 
 @app.command()

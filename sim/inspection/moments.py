@@ -105,7 +105,8 @@ def _heard(history: History, since: int, until: int, lead: int) -> tuple[int, in
 def _listen(
     history: History, replay: Replay, since: int, until: int, last: int, more: Collection[Port] = ()
 ) -> Traffic:
-    tap = Tap(simulation := replay.simulation, history.mutable_wires(last), more)
+    simulation = replay.simulation
+    tap = Tap(simulation, history.mutable_wires(last), history.circuit, more)
     for groups in replay.listen(last, tap.selection):
         if replay.simulation is not simulation and replay.now < last:
             resumed = format_duration(replay.now)

@@ -8,7 +8,7 @@ import numpy as np
 from sim.engine.time import SECOND, parse_duration
 from sim.inspection.moments import Moments
 from sim.inspection.window import LONGEST_REPLAY, Window, too_long
-from sim.trace.events import COLUMNS, arrow, arrow_text, coded, no_events, numbers
+from sim.trace.events import SENDINGS, arrow, arrow_text, coded, no_events, numbers
 from sim.trace.recorder import Selection
 from sim.trace.traffic import LOST, Traffic
 
@@ -72,7 +72,7 @@ def _table(traffic: Traffic, since: int, until: int, selection: Selection, phase
         columns |= {key: [text] * kept.sum() for key, text in same.items()} | {"kind": kinds[kept]}
         arrays = [
             (arrow_text if kind == "string" else arrow)(columns[key])
-            for key, kind in (COLUMNS | {"sent": "int64"}).items()
+            for key, kind in SENDINGS.items()
         ]
         tables.append(pa.Table.from_arrays(arrays, schema=tables[0].schema))
     return pa.concat_tables(tables).sort_by("time")

@@ -101,7 +101,7 @@ class Legend:
                     for text, colour in zip(sorted(set(spikes.text)), PALETTE, strict=False)
                     for own in [spikes[spikes.text == text]]
                 ]
-                title = f"Spikes of {port}" + f", one cell in {every}" * (every > 1)
+                title = f"Raster: {port}" + f", one cell in {every}" * (every > 1)
                 if series:
                     pictures.append(Picture(title, "strokes", series, "ms from now", "cell", 0))
         return pictures

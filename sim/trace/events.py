@@ -21,6 +21,8 @@ COLUMNS = {
     "value": "float64",
     "text": "string",
 }
+SENDINGS = COLUMNS | {"sent": "int64"}
+"""The same with the time of sending, which is worked out and not stored."""
 
 
 @dataclass(slots=True)

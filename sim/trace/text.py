@@ -8,17 +8,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from sim.engine.time import SECOND
-from sim.trace.events import COLUMNS
+from sim.trace.events import COLUMNS, SENDINGS
 
 _BATCH = 2_000
 
 
-def as_csv(tables: Iterable[Any], cell: Callable[[Any], Any]) -> Iterator[str]:
+def as_csv(tables: Iterable[Any], cell: Callable[[Any], Any], sent: bool = False) -> Iterator[str]:
     """`cell` makes text safe for a spreadsheet."""
-    yield ",".join(COLUMNS) + "\n"
+    kinds = SENDINGS if sent else COLUMNS
+    yield ",".join(kinds) + "\n"
     for batch in _batches(tables):
-        columns = [batch[name].to_pylist() for name in COLUMNS]
-        for column, kind in zip(columns, COLUMNS.values(), strict=True):
+        columns = [batch[name].to_pylist() for name in kinds]
+        for column, kind in zip(columns, kinds.values(), strict=True):
             if kind == "string":
                 safe = {text: cell(text) for text in set(column)}
                 column[:] = map(safe.get, column)
@@ -37,7 +38,7 @@ def as_json(tables: Iterable[Any]) -> Iterator[str]:
         yield "".join(json.dumps(row) + "\n" for row in rows)
 
 
-def as_table(tables: Iterable[Any], name_width: int) -> Iterator[str]:
+def as_table(tables: Iterable[Any], name_width: int, sent: bool = False) -> Iterator[str]:
     """A line for each event. The widths are fixed beforehand, so that it can stream."""
     width = max(name_width, 10)
 
@@ -46,11 +47,16 @@ def as_table(tables: Iterable[Any], name_width: int) -> Iterator[str]:
         cells = f"{time:>21}  {phase:10} {box:{width}} {what:{width + 7}} {target:{width}}"
         return printable(f"{cells} {key:>6} {value:>13}  {text}".rstrip()) + "\n"
 
-    yield line("time", "phase", "box", "event", "target", "key", "value", "text")
+    def leaving(text: str) -> str:
+        return f"{text:>21} " * sent
+
+    yield leaving("sent") + line("time", "phase", "box", "event", "target", "key", "value", "text")
     for batch in _batches(tables):
         yield "".join(
-            line(
-                *(clock(row["time"]), row["phase"], row["box"], happening(row), row["target"]),
+            leaving(clock(row.get("sent", 0)))
+            + line(
+                "lost" if row["kind"] == "lost" else clock(row["time"]),
+                *(row["phase"], row["box"], happening(row), row["target"]),
                 *(str(row["key"]), f"{row['value']:.7g}", row["text"]),
             )
             for row in batch.to_pylist()

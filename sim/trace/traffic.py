@@ -1,7 +1,7 @@
 """What each output sent and when, and what became of it on each of its wires."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,14 +28,14 @@ class Traffic:
     since: int
     until: int
     circuits: list[tuple[int, Circuit]]
-    """Each that was in force, and from when."""
+    """Each that was in force, and from when; before `since`, only as far as entries need."""
     trains: dict[Port, Waveform] = field(default_factory=dict)
     """What each output sent, at the times of leaving."""
     notes: dict[str, Events] = field(default_factory=dict)
     delivered: dict[str, list[tuple[int, int, int]]] = field(default_factory=dict)
     """Of each wire with faults: when an entry was meant to come, its key, and when it came."""
-    heard: int = 0
-    """Deliveries are known up to this time."""
+    heard: range = range(0)
+    """The time in which deliveries were listened to."""
     events: dict[Port, Events] = field(default_factory=dict)
     """What `sent` gives, made from `trains` when it is first asked for."""
     _arrivals: dict[str, Ints] = field(default_factory=dict)
@@ -66,7 +66,7 @@ class Traffic:
         for place, entry in enumerate(zip(meant.tolist(), sent.key.tolist(), strict=True)):
             waiting[entry].append(place)
         # Listening ends early only with the run, and what is in flight then is not lost.
-        flying = meant + wires[-1].settings.jitter >= self.heard
+        flying = meant + wires[-1].settings.jitter >= self.heard.stop
         arrivals = np.where(flying & (name not in self.circuits[-1][1].silenced), meant, LOST)
         for due, key, time in self.delivered[name]:
             if waiting[due, key]:
@@ -76,9 +76,11 @@ class Traffic:
             for held in np.flatnonzero(meant <= due)[-1:] if wires[0].level else ():
                 if (sent.key[held], arrivals[held]) == (key, LOST):
                     arrivals[held] = time
-        # Of a level that came before listening began, a later loss says nothing.
-        if name not in self.circuits[0][1].silenced and not wires[0].settings.loss:
-            arrivals = np.where((meant < self.circuits[0][0]) & (arrivals == LOST), meant, arrivals)
+        # A level that came before listening began may have been silenced since, but was not lost.
+        for early in np.flatnonzero((meant < self.heard.start) & (arrivals == LOST))[-1:]:
+            then = self.circuit(sent.time[early])
+            if name not in then.silenced and not then.wires[name].settings.loss:
+                arrivals[early] = meant[early]
         return arrivals
 
 
@@ -94,12 +96,19 @@ class Tap:
     """Listens at every wired output of a simulation, and at some `more`, without changing it.
 
     Run the simulation with `selection` heard, hand `take` each lot of events, and then `close`.
+    `earlier` gives the circuit that was in force at a time before now.
     """
 
-    def __init__(self, simulation: Simulation, faulty: Collection[str], more: Iterable[Port] = ()):
-        self._simulation, circuit = simulation, simulation.circuit
+    def __init__(
+        self,
+        simulation: Simulation,
+        faulty: Collection[str],
+        earlier: Callable[[int], Circuit],
+        more: Iterable[Port] = (),
+    ) -> None:
+        self._simulation, self._began, circuit = simulation, simulation.now, simulation.circuit
         self.selection = Selection(frozenset(circuit.boxes), frozenset(faulty))
-        self._circuits = [(simulation.now, circuit)]
+        self._circuits = {simulation.now: circuit}
         self._late: dict[str, dict[int, int]] = {name: {} for name in faulty}
         self._rows: dict[tuple[str, str], list[Rows]] = defaultdict(list)
         self._lines: dict[Port, Line] = {}
@@ -107,12 +116,19 @@ class Tap:
         for name in sorted(circuit.wires, key=lambda name: name in faulty):
             plan, wire = circuit.wires[name], simulation.wires[name]
             if (port := (plan.source, plan.output)) not in self._lines:
-                known = wire.faults.save()[0] if wire.faults else wire.projected()
                 self._lines[port] = Line(plan.level, simulation.agenda)
-                self._lines[port].load([(-1, at - wire.delay, train) for _, at, train in known])
+                for _, origin, train in wire.faults.save()[0] if wire.faults else wire.projected():
+                    delay, due = wire.delay, origin + (train.first if train else 0)
+                    if wire.faults and due < self._began:
+                        for _ in range(2):  # The delay as it arrived, and then as it left.
+                            delay = earlier(due - delay).wires[name].settings.delay
+                    self._lines[port].load([(-1, origin - delay, train)])
             if name in faulty and plan.level:
-                earlier = wire.line.entries(0, simulation.now)
-                self._rows["", name] += [Rows(*part, "message", *port) for part in earlier]
+                came = wire.line.entries(0, self._began)
+                self._rows["", name] += [Rows(*part, "message", *port) for part in came]
+                for start, *_ in self._lines[port].pieces:
+                    if start < self._began:
+                        self._circuits[start] = earlier(start)
         for box, output in more:
             level = circuit.boxes[box].cls.outputs()[output].signal.kind == "level"
             self._lines.setdefault((box, output), Line(level, simulation.agenda))
@@ -127,15 +143,16 @@ class Tap:
         for rows in groups:
             if rows.kind != "sample":
                 self._rows["" if rows.wire else rows.box, rows.wire].append(rows)
-        if simulation.circuit is not self._circuits[-1][1]:
-            self._circuits.append((simulation.now, simulation.circuit))
+        if simulation.circuit is not self._circuits[max(self._circuits)]:
+            self._circuits[simulation.now] = simulation.circuit
         for name, late in self._late.items():
             if faults := simulation.wires[name].faults:
                 faults.spill = late
 
     def close(self, since: int, until: int) -> Traffic:
         simulation = self._simulation
-        traffic = Traffic(since, until, self._circuits, heard=simulation.now)
+        circuits, heard = sorted(self._circuits.items()), range(self._began, simulation.now)
+        traffic = Traffic(since, until, circuits, heard=heard)
         for (box, output), line in self._lines.items():
             getattr(simulation.boxes[box], output).disconnect(self._leads[box, output])
             traffic.trains[box, output] = Waveform(line.level, (line.spill or []) + line.pieces)

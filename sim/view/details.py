@@ -10,6 +10,7 @@ from sim.engine.circuit import Circuit
 from sim.engine.ports import Signal
 from sim.errors import InputError, suggest
 from sim.inspection.causes import Cause
+from sim.inspection.past import Explanation
 from sim.inspection.replay_window import Event
 from sim.report.lanes import signal_of
 from sim.settings import Settings
@@ -80,7 +81,11 @@ def of_mark(viewer: Viewer, box: str, row: str, sent: int, key: int) -> dict[str
     details: dict[str, Any] = {
         "lanes": viewer.lanes.of(traffic, sent, sent + 1, _MOST_MARKS, [box])
     }
-    if answer := viewer.run.legend.explain(event, viewer.moments):
+    try:
+        answer = viewer.run.legend.explain(event, viewer.moments)
+    except InputError as error:
+        answer = Explanation([str(error)]), []
+    if answer:
         why, pictures = answer
         details |= {"text": why.text, "tables": why.tables, "pictures": pictures}
     if arrived.time < viewer.history.position.now:

@@ -29,7 +29,7 @@ def queue(
     begun = [piece for piece in pieces if piece[0] <= now]
     if begun and (train := begun[-1][3]) is not sim.SILENCE:
         start = begun[-1][0]
-        end = min([traffic.heard, *(piece[0] for piece in pieces[len(begun) :])])
+        end = min([traffic.heard.stop, *(piece[0] for piece in pieces[len(begun) :])])
         x = (train.times - train.first) / sim.MS
         lengths = np.diff(x, append=(end - start) / sim.MS)
         # A probe has no length. Of a long queue some are shown, and the present one.

@@ -56,7 +56,7 @@ export function list(parent, facts) {
 }
 
 export class Timeline {
-  /** `moved` is told each new window, and `picked` each click, with its mark and its time. */
+  /** `moved` is told each new window, and `picked` each click, with its mark or box, and its time. */
   constructor(element, { moved, picked } = {}) {
     Object.assign(this, { element, moved, picked });
     element.classList.add("timeline");
@@ -141,7 +141,8 @@ export class Timeline {
     const { row } = hit?.placed ?? {};
     this.kept = hit && { box: row.box, row: row.name, sent: lanes.start + row.marks.sent[hit.index], key: row.marks.key[hit.index] };
     const box = [...this.layout.boxes.values()].find((each) => each.top <= event.offsetY && event.offsetY < each.bottom);
-    if (this.picked) this.picked(this.kept, event.offsetX < this.layout.left && !hit ? box?.box.name : Math.round(this.timeAt(event.offsetX)));
+    const time = Math.round(this.timeAt(Math.max(event.offsetX, this.layout.left)));
+    if (this.picked) this.picked({ mark: this.kept, box: event.offsetX < this.layout.left && box?.box.name, time });
     else if (!(this.card.hidden = !hit)) this.fill(this.card, hit);
     this.draw();
   }

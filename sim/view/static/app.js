@@ -132,11 +132,11 @@ async function play(on) {
 
 // Selecting and changing.
 
-function select(selected, side = view.side) {
+function select(selected, side = view.side, time = view.at) {
   Object.assign(view, { selected, side });
   updateLanes();
   updateDetails();
-  go(selected?.sent ?? view.at);
+  go(time);
 }
 
 function offerChanges() {
@@ -211,7 +211,11 @@ attempt(async () => {
   for (const side of ["original", "branch"]) {
     timelines[side] = new Timeline($(`${side}-lanes`).lastElementChild, {
       moved: ([since, until]) => (Object.assign(view, { since, until }), showWindow(), updateLanes()),
-      picked: (mark, where) => (mark ? select(mark, side) : typeof where === "string" ? select({ box: where }, side) : where >= 0 && go(where)),
+      picked: ({ mark, box, time }) => {
+        if (mark) select(mark, side, mark.sent < view.since ? time : mark.sent);
+        else if (box) select({ box }, side);
+        else go(time);
+      },
     });
   }
   await updateOutlines();

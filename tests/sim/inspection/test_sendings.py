@@ -5,7 +5,7 @@ import pytest
 from perfetto.protos.perfetto.trace.perfetto_trace_pb2 import Trace
 
 import sim
-from tests.helpers import scenario
+from tests.helpers import call, scenario
 
 SLEEP = {"do": "sleep", "for": "1s"}
 # The output Trap.out is a level and Clock.tick an event. Each has a witness beside the faulty wire.
@@ -75,6 +75,16 @@ def test_what_a_lesion_swallows_was_sent(wire, witness, tmp_path):
     for kind, times in ("lost", lost), ("sent", found.query("kind == 'message'")["sent"]):
         exported = [p.timestamp for p in packets if kind in p.track_event.categories]
         assert sorted(exported) == sorted(times)
+
+
+def test_the_command_shows_sending_and_loss(capsys):
+    run = night({"do": "lesion", "wire": "tick-Trap"})
+    words = "trace", "show", run.path, "--wire", "tick-Trap", "--sent"
+    table = run.trace.sendings(wires=["tick-Trap"]).to_pandas()
+    lines = [line.split() for line in call(capsys, *words)[1].splitlines()[1:]]
+    assert [sim.parse_duration(line[0]) for line in lines] == table["sent"].tolist()
+    assert [line[1] == "lost" for line in lines] == (table["kind"] == "lost").tolist()
+    assert call(capsys, *words, "--format", "csv")[1].partition("\n")[0].endswith(",text,sent")
 
 
 def test_dense_trains_are_followed_from_the_middle_of_a_cycle():

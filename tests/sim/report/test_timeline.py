@@ -110,6 +110,18 @@ def test_lesions_and_changes_are_shown_with_what_they_lose(tmp_path):
     assert ticks["arrives"].isna().tolist() == [False] * 2 + [True] * 3
 
 
+def test_a_level_from_long_ago_keeps_the_delay_and_the_fate_that_it_had():
+    brain = sim.load(scenario([{"do": "imprint"}, {"do": "sleep", "for": "20s"}])).start()
+    brain.advance(to="5s")
+    wires = [name for name, wire in brain.circuit.wires.items() if wire.output == "mode"]
+    brain.set({f"wires.{name}.delay": "7ms" for name in wires})
+    brain.lesion(wire="mode+")
+    run = brain.finish()
+    mode = rows(run.between("15s", "15.1s")).query("label == 'mode' and wire != ''")
+    sent = run.trace.history.phase("sleep")[0] / sim.MS - 15_000
+    assert mode[["sent", "arrives"]].to_numpy().tolist() == [[sent, sent + 1]] * len(wires)
+
+
 def test_a_run_that_no_longer_replays_shows_what_it_stored(monkeypatch):
     run = sim.load("three-patterns").run()
     true = rows(run).query("wire == 'x+' and until < 150")
