@@ -44,7 +44,7 @@ class Moments:
         while now:
             # So that each stretch is asked of the replay that has verified it.
             start = self.history.stretch_at(now - 1).start
-            if self.at(start).simulation.next_instant < now:
+            if now - start > SECOND or self.at(start).simulation.next_instant < now:
                 replay = self.at(now - 1)
                 replay.skip(now)
                 replay.back()

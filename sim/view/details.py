@@ -39,6 +39,7 @@ def of_box(viewer: Viewer, now: int, name: str) -> dict[str, Any]:
         "subtitle": ", in ".join(filter(None, [box.type, box.region])),
         "text": (box.cls.__doc__ or "").split("\n\n")[:1],
         "pictures": viewer.run.legend.pictures(name, now, viewer.moments),
+        "wires": touching[:_MOST_FACTS],
         "state": list(_facts(state))[:_MOST_FACTS],
         "settings": _under("boxes", name, _settings(box.settings)),
         "silenced": bool(touching) and circuit.silenced.issuperset(touching),

@@ -10,7 +10,7 @@ from sim.wiring.graph import Wiring, natural
 from sim.wiring.sketch import MOST_BOXES, fold
 
 _COLUMNS, _MOST_TRIALS = 6, 4_000
-_PULL = {"driving": 4.0, "training": 1.2, "modulatory": 0.4}
+_PULL = {"driving": 4.0, "training": 1.0, "modulatory": 0.3}
 _BACKWARDS, _THROUGH_A_BOX, _SKEW = 1.5, 2.5, 2.5
 
 
@@ -37,7 +37,7 @@ def grid(wiring: Wiring, circuit: Circuit) -> dict[str, Any]:
 
 
 def _arranged(types: list[str], links: list[dict[str, Any]]) -> list[list[int]]:
-    """Swap cells for as long as wires get shorter, run forward and pass behind fewer boxes."""
+    """Swap cells for as long as wires get shorter, and driving ones run forward and clear."""
     count = len(types)
     rows = max(3, -(-(count + 2) // _COLUMNS))
     twins = [np.flatnonzero(np.array(types) == each) for each in types if types.count(each) == 2]
@@ -47,7 +47,7 @@ def _arranged(types: list[str], links: list[dict[str, Any]]) -> list[list[int]]:
         np.array([link[end] for link in links], int) for end in ("source", "target")
     )
     pull = np.array([_PULL[link["kind"]] for link in links])
-    forward = pull * (pull == _PULL["driving"])
+    driving = pull * (pull == _PULL["driving"])
 
     def cost(order: Any) -> float:
         at = cells[order[:count]] @ [1, 1j]
@@ -55,10 +55,10 @@ def _arranged(types: list[str], links: list[dict[str, Any]]) -> list[list[int]]:
         # Each box, as seen along each wire.
         seen = (at - at[sources, None]) / np.where(way, way, np.inf)[:, None]
         behind = (abs(seen.real - 0.5) < 0.49) & (abs(seen.imag * abs(way)[:, None]) < 0.35)
-        length = abs(way) + _THROUGH_A_BOX * behind.sum(axis=1)
+        detours = _THROUGH_A_BOX * behind.sum(axis=1) + _BACKWARDS * (1 - way.real).clip(0)
         # Two of a type look best as each other's mirror image.
         skew = abs(at[upper] - at[lower].conj() - 1j * (rows - 1)).sum()
-        return float(pull @ length + _BACKWARDS * forward @ (1 - way.real).clip(0) + _SKEW * skew)
+        return float(pull @ abs(way) + driving @ detours + _SKEW * skew)
 
     # The boxes come in the order of the main path, which is a fair beginning.
     order = np.linspace(0, len(cells) - 1, count).round().astype(int)
@@ -70,4 +70,6 @@ def _arranged(types: list[str], links: list[dict[str, Any]]) -> list[list[int]]:
         if (then := cost(tried)) <= now + heat * random.exponential():
             order, now = tried, then
     used = [np.unique(along, return_inverse=True)[1] for along in cells[order[:count]].T]
+    if len(upper) and used[1][upper[0]] > used[1][lower[0]]:
+        used[1] = used[1].max() - used[1]
     return np.column_stack(used).tolist()  # type: ignore[no-any-return]

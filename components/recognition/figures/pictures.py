@@ -46,7 +46,10 @@ def weights(
 ) -> Iterator[sim.Picture]:
     store = moments.after(now).state(box)["store"]
     learnt = [(pairing, each) for pairing, each in store.weights.items() if each.total]
-    for pairing, each in learnt[:_MOST_PAIRINGS]:
+    traffic = moments.traffic(now, now + 1, more=[(box, "display")])
+    shown = getattr(traffic.trains[box, "display"].held(now).tag, "pairing", None)
+    # Of many pairings, the one that it is showing, or else the first few.
+    for pairing, each in [pair for pair in learnt if pair[0] == shown] or learnt[:_MOST_PAIRINGS]:
         every = -(-len(store.patterns) // _MOST_BARS)
         ids, alpha = store.patterns.ids[::every], each.alpha[::every]
         title = f"Weights: {np.count_nonzero(each.alpha)} of {len(each.alpha)} above zero"

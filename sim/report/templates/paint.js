@@ -130,9 +130,12 @@ export class Painter {
       else file(sent, hit);
     });
     density?.sent.forEach((sent, i) => file(sent, { count: density.count[i], lost: density.lost[i], kind: density.kind[i] }));
-    const crowded = (members = []) => members.some((each) => each.count) || new Set(members.map((each) => each.left)).size > 2;
+    const crowded = (place) => {
+      const members = cells.get(place) ?? [], alone = !cells.has(place - 1) && !cells.has(place + 1);
+      return members.some((each) => each.count) || new Set(members.map((each) => each.left)).size > 1 + alone;
+    };
     for (const [place, members] of cells) {
-      if (![-1, 0, 1].some((aside) => crowded(cells.get(place + aside)))) {
+      if (![place - 1, place, place + 1].some(crowded)) {
         // Entries of one instant are one stroke.
         for (const tied of Map.groupBy(members, (each) => each.left).values()) hits.push({ ...tied.at(-1), others: tied.length - 1 });
         continue;
@@ -151,9 +154,10 @@ export class Painter {
   /** A histogram's bar on a pale ground, so that it cannot be taken for a level. */
   cell(hit, most) {
     const [left, right] = [hit.left, hit.right].map((x) => Math.round(this.inside(x)));
+    const gone = hit.lost === hit.count && hit.placed.row.wires.length === 1;
     const base = hit.placed.top + ROW - 3, height = (ROW - 6) * Math.sqrt(hit.count / most);
     this.fill(left, base - ROW + 6, right - left, ROW - 6, this.colour(hit), 0.16);
-    this.fill(left, base - height, Math.max(right - left - 1, 1), height, this.colour(hit), 0.8);
+    this.fill(left, base - height, Math.max(right - left - 1, 1), height, this.colour(hit), gone ? 0.3 : 0.8);
     if (hit.lost) this.fill(left, base + 1, right - left, 2, RED);
   }
 
@@ -182,7 +186,8 @@ export class Painter {
       this.pen.fill(new Path2D(`M${hit.left} ${y - 5}l5 5l-5 5l-5-5z`));
       from += 2;
     } else this.fill(Math.round(Math.min(hit.left, layout.right - 1)) - (hit.left > layout.left + 1), y - 7, STROKE, 14, this.colour(hit), gone ? 0.4 : 1);
-    if (hit.lost) for (const way of [-3, 3]) this.line(left + 1, y - way, left + 7, y + way, RED, 1.5);
+    if (hit.lost && next?.left - left < 10) this.fill(left - 1, y + 8, next.left - left + 1, 2, RED);
+    else if (hit.lost) for (const way of [-3, 3]) this.line(left + 1, y - way, left + 7, y + way, RED, 1.5);
     const short = name.split(" (")[0], word = bar || row.note ? text.split(",")[0] : "";
     const choices = [[text, name], [word, name], [word, short], [short || word], [short.replace(/^(row|key|cell) /, "")]];
     this.pen.font = `11px ${FONT}`;

@@ -167,7 +167,7 @@ export class Timeline {
     const { canvas, lanes, kept } = this, scale = devicePixelRatio;
     if (!lanes || !(this.width = this.element.clientWidth)) return;
     const layout = (this.layout = arrange(lanes, this.width));
-    Object.assign(canvas, { width: this.width * scale, height: layout.height * scale });
+    Object.assign(canvas, { width: Math.round(this.width * scale), height: Math.round(layout.height * scale) });
     canvas.style.height = `${layout.height}px`;
     const pen = canvas.getContext("2d");
     pen.scale(scale, scale);

@@ -67,11 +67,12 @@ const updateDetails = latest(async () => {
   if (!ofMark) offerChanges();
 });
 
+/** The other members of its bank, and a box's wires. */
 function kinOf(selected) {
-  const { nodes, links } = about.wiring, place = nodes.findIndex((node) => node.boxes.includes(selected?.box));
-  const boxes = nodes[place]?.boxes.filter((box) => box !== selected.box) ?? [];
-  const wires = links.flatMap((link) => (link.wires.includes(selected?.wire) ? link.wires : [link.source, link.target].includes(place) ? link.wires[0] : []));
-  return [...boxes.map((box) => [box, { box }]), ...wires.filter((wire) => wire !== selected.wire).map((wire) => [wire, { wire }])];
+  const { nodes, links } = about.wiring, { box, wire } = selected ?? {};
+  const boxes = nodes.find((node) => node.boxes.includes(box))?.boxes.filter((other) => other !== box) ?? [];
+  const wires = details.wires ?? links.find((link) => link.wires.includes(wire))?.wires.filter((other) => other !== wire) ?? [];
+  return [...boxes.map((box) => [box, { box }]), ...wires.map((wire) => [wire, { wire }])];
 }
 
 function showWindow() {
@@ -212,7 +213,8 @@ attempt(async () => {
     timelines[side] = new Timeline($(`${side}-lanes`).lastElementChild, {
       moved: ([since, until]) => (Object.assign(view, { since, until }), showWindow(), updateLanes()),
       picked: ({ mark, box, time }) => {
-        if (mark) select(mark, side, mark.sent < view.since ? time : mark.sent);
+        if (mark && timelines[side].lanes.coarse) go(mark.sent), timelines[side].move(mark.sent - 250e6, 500e6);
+        else if (mark) select(mark, side, mark.sent < view.since ? time : mark.sent);
         else if (box) select({ box }, side);
         else go(time);
       },

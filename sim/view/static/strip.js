@@ -5,7 +5,7 @@ import { handle } from "./timeline.js";
 import { exact, number, ticks } from "./words.js";
 
 const TINTS = ["#dcebf7", "#e6e0f3", "#dff1e4", "#fbeed5", "#f9e2e2", "#dcf1f0"];
-const PHASES = 22, CURVE = 44, AXIS = 18;
+const PHASES = 22, CURVE = 54, AXIS = 18;
 
 export class Strip {
   constructor(element, go) {
@@ -53,11 +53,11 @@ export class Strip {
     original.progress.forEach((curve, place) => {
       const lines = [curve, branch?.progress.find((each) => each.title === curve.title)].filter(Boolean).map((each) => each.series[0]);
       const values = lines.flatMap((line) => line.y), low = Math.min(...values), high = Math.max(...values);
-      const top = PHASES + CURVE * place + 6, scale = low > 0 && high > 2 * low ? Math.log : (value) => value;
-      const y = (value) => top + (CURVE - 8) * (high > low ? (scale(high) - scale(value)) / (scale(high) - scale(low)) : 0.5);
+      const top = PHASES + CURVE * place + 18, scale = low > 0 && high > 2 * low ? Math.log : (value) => value;
+      const y = (value) => top + (CURVE - 18) * (high > low ? (scale(high) - scale(value)) / (scale(high) - scale(low)) : 0.5);
       lines.forEach((line, own) => draw(svg, "path", { d: polyline(line.x, line.y, x, y), stroke: line.colour, class: own ? "curve branch" : "curve" }));
       const label = `${curve.title}: ${number(lines[0].y[0])} → ${number(lines[0].y.at(-1))}${lines[1] ? `; dashed, the branch: ${number(lines[1].y.at(-1))}` : ""}`;
-      draw(svg, "text", { x: width - 6, y: y(lines[0].y.at(-1)) > top + 18 ? top + 10 : top + CURVE - 12, "text-anchor": "end", class: "rimmed" }, fitted(label, width));
+      draw(svg, "text", { x: width - 6, y: top - 6, "text-anchor": "end", class: "rimmed" }, fitted(label, width));
     });
     const changes = (branch ?? original).changes;
     changes.forEach(([time, text], place) => {

@@ -28,7 +28,7 @@ export class Wiring {
     const cells = nodes.map(({ column, row }) => (narrow ? [row, column] : [column, row]));
     const [columns, rows] = [0, 1].map((axis) => 1 + Math.max(...cells.map((cell) => cell[axis])));
     const across = Math.max(room / columns, 88), down = narrow ? 80 : 88;
-    this.width = Math.min(across * (narrow ? 0.84 : 0.7), 140);
+    this.width = Math.min(across * (narrow ? 0.84 : 0.72), 140);
     const svg = sheet(this.frame, across * columns, down * rows - 14);
     nodes.forEach((node, place) => Object.assign(node, { x: across * (cells[place][0] + 0.5), y: down * (cells[place][1] + 0.5) - 7 }));
     const pair = (link) => [link.source, link.target].sort().join();
@@ -67,7 +67,9 @@ export class Wiring {
     const [base, tip, middle] = [link.length - 4, link.length, link.length / 2].map((at) => link.path.getPointAtLength(at));
     const turn = (Math.atan2(tip.y - base.y, tip.x - base.x) * 180) / Math.PI;
     draw(link.element, "path", { d: "M2 0l-7 3.4v-6.8z", class: "head", transform: `translate(${tip.x} ${tip.y}) rotate(${turn})` });
-    link.label = draw(link.element, "text", { x: middle.x, y: middle.y - 6, class: link.length < 44 ? "rimmed tight" : "rimmed" });
+    // Of wires side by side, the lower has its delay below it.
+    const below = aside && middle.y > (from.y + to.y) / 2 + 1;
+    link.label = draw(link.element, "text", { x: middle.x, y: middle.y + (below ? 13 : -6), class: link.length < 44 ? "rimmed tight" : "rimmed" });
   }
 
   drawNode(svg, node) {
@@ -79,7 +81,7 @@ export class Wiring {
     draw(node.element, "rect", { width, height: HEIGHT, rx: 7, class: "body" });
     node.glow = draw(node.element, "rect", { x: 4, y: 25, width: width - 8, height: 17, rx: 4, class: "glow" });
     draw(node.element, "circle", { cx: 10, cy: 13.5, r: 3.5, fill: this.tint(node.region) });
-    draw(node.element, "text", { x: 18, y: 17.5, class: "name" }, fitted(node.label, (width - 20) * 0.93));
+    draw(node.element, "text", { x: 18, y: 17.5, class: "name" }, fitted(node.label, width - 21));
     node.text = draw(node.element, "text", { x: 8, y: 37.5 });
   }
 
@@ -92,8 +94,8 @@ export class Wiring {
       const members = node.boxes.includes(selected?.box) ? [selected.box] : node.boxes;
       const entries = members.flatMap((box) => (Object.hasOwn(boxes, box) ? boxes[box].map((each) => ({ ...each, box })) : []));
       const [first] = entries.sort((a, b) => rank(a) - rank(b) || !a.name - !b.name), room = this.width - 14;
-      const word = first?.text.split(",")[0], name = first?.name.split(" (")[0];
-      const choices = !first ? [""] : [[first.holds ? word : first.row, name], [name || word || first.row]].map((parts) => parts.filter(Boolean).join(" · "));
+      const word = first?.note || !first?.holds ? first?.row : first.text.split(",")[0], name = first?.name.split(" (")[0];
+      const choices = [[word, name], [(first?.note ? word : name) || word]].map((parts) => parts.filter(Boolean).join(" · "));
       node.shown = first?.box ?? members[0];
       node.text.textContent = choices.find((text) => fitted(text, room) === text) ?? fitted(choices.at(-1), room);
       node.title.textContent = [node.label, ...entries.slice(0, 8).map((each) => `${each.row}: ${each.text} ${each.name}${each.holds ? "" : `, ${rough(each.age)} ago`}`)].join("\n");
