@@ -94,8 +94,9 @@ def _recogniser(memory: str, circuit: sim.Circuit) -> dict[str, tuple[str, ...]]
     """All that is wired to a pairing's memory, short of the sensory path, HOBS and electrodes."""
     graph = nx.Graph([(wire.source, wire.target) for wire in circuit.wires.values()])
     for name, box in circuit.boxes.items():
-        sent = [output.signal for output in box.cls.outputs().values()]
-        if name in graph and (PATTERN in sent or not sent or name in circuit.directors):
+        sent = {output.signal for output in box.cls.outputs().values()}
+        sensory = sent & {PATTERN, sim.SPIKES}
+        if name in graph and (sensory or not sent or name in circuit.directors):
             graph.remove_node(name)
     return dict.fromkeys(sorted(nx.node_connected_component(graph, memory)), ())
 

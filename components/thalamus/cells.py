@@ -28,6 +28,71 @@ class Span:
         return self.low + np.rint(self.drive(x) * cells) / cells * (self.high - self.low)
 
 
+@sim.plain
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """A thermometer of `cells` to a feature, in which every other cell is turned upside down.
+
+    An ON cell is driven above its threshold and an OFF cell below it. So about half of the cells
+    fire whatever the pattern is, and the loop with the TRN runs alike for all patterns.
+    """
+
+    span: Span
+    cells: int
+
+    def __len__(self) -> int:
+        return len(self.span.low) * self.cells
+
+    def encode(self, x: sim.Floats, step: float, slope: float) -> sim.Floats:
+        """The current into each cell: past its threshold a step, and then a slope over the span."""
+        return _encode(x, self.span.low, self.span.high, self.cells, step, slope)
+
+    def decode(self, fired: sim.Ints) -> sim.Floats:
+        """The vector that these cells stand for, by how many thresholds each feature has passed."""
+        return _decode(fired, self.span.low, self.span.high, self.cells)
+
+
+@sim.plain
+@dataclass(frozen=True, eq=False)
+class Label:
+    """All that travels with spikes in burst mode: a `Percept` without its vector, and the tuning."""
+
+    stimulus: int
+    onset: int
+    trial: int
+    dream: int
+    tuning: Tuning
+
+    @property
+    def text(self) -> str:
+        return "dream" if self.dream else "burst"
+
+
+@sim.compiled
+def _encode(
+    x: sim.Floats, low: sim.Floats, high: sim.Floats, cells: int, step: float, slope: float
+) -> sim.Floats:
+    currents = np.zeros(len(x) * cells)
+    for k in range(len(x)):
+        drive = min(max((x[k] - low[k]) / (high[k] - low[k]), 0), 1) if high[k] > low[k] else 0
+        passed = np.rint(drive * cells)
+        for cell in range(cells):
+            off = cell % 2 == 1
+            if (cell < passed) != off:
+                currents[k * cells + cell] = step + slope * (1 - drive if off else drive)
+    return currents
+
+
+@sim.compiled
+def _decode(fired: sim.Ints, low: sim.Floats, high: sim.Floats, cells: int) -> sim.Floats:
+    seen, passed = np.zeros(len(low) * cells, np.bool_), np.full(len(low), cells // 2)
+    for cell in fired:
+        if cell < len(seen) and not seen[cell]:
+            seen[cell] = True
+            passed[cell // cells] += -1 if cell % cells % 2 else 1
+    return low + passed / cells * (high - low)
+
+
 def burst_spikes(drive: sim.Floats, cells: int, length: int) -> sim.Train:
     """A cell over its threshold fires densely throughout; the others are quiet."""
     on = np.flatnonzero(np.arange(cells) < np.rint(drive * cells)[:, None])

@@ -35,6 +35,10 @@ SCENE = sim.Signal("scenes", "event")
 """What the world shows from now on. Tag: a list of `Showing`."""
 NOVELTY = sim.Signal("novelty", "event")
 """Key: the stimulus. Tag: its `Percept`."""
+AROUSAL = sim.Signal("a modulatory current", "level")
+"""Value: the share of it that flows, 1 in tonic mode and 0 in burst mode."""
+VOLTAGES = sim.Signal("voltages", "event")
+"""Key: a cell. Value: its membrane potential in mV."""
 ACCOUNT = sim.Signal("an account", "event")
 """What a summing unit or a memory has just done, for explanations. Tag: `Terms` or `Pushes`."""
 
