@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from pydantic import Field
 
 import sim
@@ -39,28 +38,25 @@ class SlowSynapses(Part):
     def latency(cls, settings: Any, source: str, target: str) -> int:
         return int(settings.rise)
 
-    def start(self) -> None:
-        self.last_at = -VOLLEY_GAP
-        """The last spike that it has dealt with."""
-        self.due = self.rise = -1
+    def prepare(self) -> None:
+        self._due = -1
 
     def react(self) -> None:
         line, rise = self.spikes, self.settings.rise
-        if self.now < self.due and rise == self.rise:
+        if self.now < self._due or line.horizon < line.mark < _NEVER:
             return
-        line.keep(min(line.mark, self.now))
-        self.rise, risen = rise, self.now - rise
-        times, cells = Spikes.heard(line, line.mark, _NEVER)
-        onset, self.last_at, waiting = _scan(times, self.last_at, risen, VOLLEY_GAP)
-        if onset >= 0:
-            label = line.entries(onset, onset + 1)[0][1].tag
-            if isinstance(label, Label):
-                self._hold(
-                    label, cells[times.searchsorted(onset) : times.searchsorted(onset + rise)]
-                )
-        line.keep(max(line.mark, risen + 1))
-        if waiting >= 0:
-            self.due = self.alarm(waiting - risen)
+        since = self.now if line.mark == _NEVER else line.mark
+        for origin, train in line.entries(since):
+            if isinstance(train.tag, Label):
+                onset = origin + train.first
+                if self.now < onset + rise:
+                    line.keep(since)
+                    self._due = self.alarm(onset + rise - self.now)
+                    return
+                self._hold(train.tag, Spikes.heard(line, onset, onset + rise).cells)
+                since = onset + rise + VOLLEY_GAP
+                break
+        line.keep(max(since, self.now))
 
     def _hold(self, label: Label, cells: sim.Ints) -> None:
         x, hold = label.tuning.decode(cells), self.settings.hold
@@ -68,16 +64,3 @@ class SlowSynapses(Part):
         self.out.put(held.stimulus, held.dream, held)
         self.out.send(sim.SILENCE, hold)
         self.note("burst", held.stimulus, hold / sim.SECOND, held.text)
-
-
-@sim.compiled
-def _scan(times: sim.Ints, last_at: int, risen: int, gap: int) -> tuple[int, int, int]:
-    """Up to `risen`, the onset of the latest volley and the last spike; after it, the next onset."""
-    onset, before = -1, last_at
-    for time in np.sort(times):
-        if time - before >= gap:
-            if time > risen:
-                return onset, last_at, time
-            onset = time
-        before, last_at = time, time if time <= risen else last_at
-    return onset, last_at, -1
