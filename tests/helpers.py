@@ -17,6 +17,7 @@ SVM_WIRINGS = [
     "thalamus-summation",
     "thalamus-cqm",
     "thalamus-columns",
+    "thalamus-cells",
 ]
 EVERYTHING = {"from": "0s"}
 

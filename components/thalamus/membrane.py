@@ -19,6 +19,8 @@ LONGEST_QUIET = 200 * sim.MS
 """How far ahead `quiet_for` looks for the next spike."""
 POTENTIAL, RECOVERY, CURRENT = range(3)
 """The rows of a population's state: V, h and I of each cell."""
+EXCITING, INHIBITING = range(2)
+"""The columns of the spikes that arrive."""
 
 C, G_L = 2.0, 0.035
 V_L, V_H, V_T, V_E, V_I = -65.0, -60.0, 120.0, 0.0, -85.0
@@ -55,8 +57,8 @@ def integrate(
     potential = cells[POTENTIAL]
     times, fired = [0][:0], [0][:0]
     for step in range(len(arriving)):
-        g_e = min(g_e + excites * arriving[step, 0], MOST_CONDUCTANCE)
-        g_i = min(g_i + inhibits * arriving[step, 1], MOST_CONDUCTANCE)
+        g_e = min(g_e + excites * arriving[step, EXCITING], MOST_CONDUCTANCE)
+        g_i = min(g_i + inhibits * arriving[step, INHIBITING], MOST_CONDUCTANCE)
         if _step(cells, g_t, g_e, g_i):
             for cell in range(len(potential)):
                 if potential[cell] > np.float32(THRESHOLD):

@@ -1,29 +1,43 @@
 """A population of integrate-and-fire-or-burst cells as one box, and that of the TRN."""
 
 from collections.abc import Sequence
-from copy import copy
 from math import exp
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 import sim
 from components.thalamus import membrane
-from components.thalamus.membrane import CURRENT, POTENTIAL, STEP
+from components.thalamus.membrane import CURRENT, EXCITING, INHIBITING, POTENTIAL, STEP
 from components.world import signals
 from components.world.roles import Part
-from components.world.signals import Stage
+from components.world.signals import Period, Stage
 from components.world.spikes import Spikes
 
 MOST_CELLS = 16_384
 LONGEST_DELAY = 20 * sim.MS
-_SAMPLING = 5 * STEP
+_SAMPLING = 5
+"""Steps from one sample of the voltages to the next."""
 _AT_REST = 2**62
+
+_Calcium = Annotated[float, Field(ge=0, le=1, description="The T-conductance, in mS/cm².")]
+_Volley = Annotated[
+    float, Field(ge=0, le=5, description="What a spike of every sender adds to the conductance.")
+]
+_Decay = Annotated[sim.PositiveDuration, Field(description="How fast that conductance decays.")]
+_Bias = Annotated[float, Field(ge=-3, le=3, description="A steady current, in µA/cm².")]
+_Modulation = Annotated[float, Field(ge=-5, le=5, description="The modulatory current of waking.")]
+
+
+def _not_too_long(delay: int) -> int:
+    if delay > LONGEST_DELAY:
+        raise ValueError('the limit is "20ms". Put the rest of the delay on the wires.')
+    return delay
 
 
 class CellSettings(sim.Settings):
-    """Currents are in µA/cm² and conductances in mS/cm². The defaults are a relay cell's."""
+    """The defaults are a relay cell's."""
 
     t_current: float = sim.shared(
         1.0, "The T-current of all cells, as a multiple of the usual. 0 blocks it.", ge=0, le=5
@@ -31,30 +45,20 @@ class CellSettings(sim.Settings):
     inhibition: float = sim.shared(
         1.0, "The TRN's inhibition, as a multiple of the usual. 0 blocks it.", ge=0, le=10
     )
-    g_t: float = Field(0.1, ge=0, le=1, description="The T-conductance, in mS/cm².")
-    g_e: float = Field(0.0, ge=0, le=5, description="Excitation by one spike of every sender.")
-    g_i: float = Field(0.5, ge=0, le=5, description="Inhibition by one spike of every sender.")
-    tau_e: sim.PositiveDuration = Field(3 * sim.MS, description="The decay of excitation.")
-    tau_i: sim.PositiveDuration = Field(10 * sim.MS, description="The decay of inhibition.")
-    bias: float = Field(0.0, ge=-3, le=3, description="A steady current, in µA/cm².")
-    modulation: float = Field(0.7, ge=-5, le=5, description="The modulatory current of waking.")
+    g_t: _Calcium = 0.1
+    g_e: _Volley = 0.0
+    g_i: _Volley = 0.5
+    tau_e: _Decay = 3 * sim.MS
+    tau_i: _Decay = 10 * sim.MS
+    bias: _Bias = 0.0
+    modulation: _Modulation = 0.7
     spread: float = Field(0.02, ge=0, le=1, description="How far a cell's own bias may be off.")
-    delay: sim.Duration = Field(
-        4 * sim.MS,
-        ge=STEP,
-        le=LONGEST_DELAY,
-        description="From any input to its effect, 100us to 20ms. A shorter one is slower to run.",
+    delay: Annotated[Period, AfterValidator(_not_too_long)] = Field(
+        4 * sim.MS, description="From any input to its effect. A shorter one is slower to run."
     )
     voltages: list[Annotated[int, Field(ge=0)]] = Field(
         [], max_length=100, description="The cells whose potential is sent every 0.5 ms."
     )
-
-
-def _usually(key: str, default: float) -> Any:
-    """A setting of all cells, with another default."""
-    field = copy(CellSettings.model_fields[key])
-    field.default = default
-    return field
 
 
 class Population(Part):
@@ -90,7 +94,7 @@ class Population(Part):
 
     def disturbed(self) -> bool:
         """Whether a level has changed in this instant."""
-        return self.modulation.changed
+        return self.modulation.horizon >= self.now and self.modulation.changed
 
     def attend(self) -> None:
         """Follow the levels as they now are, by setting `drive`."""
@@ -177,34 +181,38 @@ class Population(Part):
             self.time = max(self.time, until)
         if until <= self.time:
             return
-        arriving, start = np.zeros(((until - self.time) // STEP, 2)), self.time - self.delay
-        for kind, line in enumerate((self.excitation, self.inhibition)):
-            if line.horizon >= line.mark:
-                for train, since, end in line.spans(line.mark, until - self.delay):
-                    first = start - (until - self.delay - end)
-                    membrane.gather(arriving, kind, train.times, train.values, since, end, first)
-            line.keep(until - self.delay)
-        turns, done = self.turns(arriving), 0
-        watched = self.adopted["voltages"]
-        sampled = range(-self.time % _SAMPLING // STEP, len(arriving), _SAMPLING // STEP)
-        for step in sorted({*turns, *sampled}) if watched else turns:
+        arriving = np.zeros(((until - self.time) // STEP, 2))
+        self._gather(self.excitation, arriving, EXCITING)
+        turns = self.turns(arriving) if self._gather(self.inhibition, arriving, INHIBITING) else ()
+        watched, done = self.adopted["voltages"], 0
+        sampled = range(-self.time // STEP % _SAMPLING, len(arriving), _SAMPLING) if watched else ()
+        for step in sorted({*turns, *sampled}) if sampled else turns:
             self._integrate(arriving[done:step])
             done = step
             if step in turns:
                 self.turn()
-            if watched and step in sampled:
+            if step in sampled:
                 volts = self.cells[POTENTIAL, watched].astype(np.float64)
-                times = np.full(len(watched), self.time - self.now)
-                self.voltages.send(sim.Train(times, np.array(watched), volts))
+                at_once = sim.Train(np.zeros(len(volts), np.int64), np.array(watched), volts)
+                self.voltages.send(at_once, self.time - self.now)
         self._integrate(arriving[done:] if done else arriving)
 
+    def _gather(self, line: sim.Line, arriving: sim.Floats, kind: int) -> bool:
+        """Add a line's spikes to the steps that they act in. Returns whether there may be any."""
+        if line.horizon < line.mark:
+            return False
+        length = len(arriving) * STEP
+        until = self.time + length - self.delay
+        for train, since, end in line.spans(line.mark, until):
+            membrane.gather(arriving, kind, train.times, train.values, since, end, end - length)
+        line.keep(max(line.mark, until))
+        return True
+
     def _integrate(self, arriving: sim.Floats) -> None:
-        times, cells = membrane.integrate(
-            self.cells, self.synapses, self.given, arriving, self.time
-        )
+        spikes = membrane.integrate(self.cells, self.synapses, self.given, arriving, self.time)
         self.time += len(arriving) * STEP
-        if len(cells):
-            Spikes(times, cells).send(self.firing, self.now, 1 / len(self.offsets), self.label)
+        if len(spikes[0]):
+            Spikes(*spikes).send(self.firing, self.now, 1 / len(self.offsets), self.label)
 
     def _sleep(self) -> None:
         """Wake in time for the first spike that there can be."""
@@ -226,12 +234,12 @@ class ReticularCells(Population):
 
     class Settings(CellSettings):
         size: int = Field(20, ge=1, le=MOST_CELLS, description="How many cells there are.")
-        g_t: float = _usually("g_t", 0.2)
-        g_e: float = _usually("g_e", 0.07)
-        g_i: float = _usually("g_i", 0.25)
-        tau_i: sim.Duration = _usually("tau_i", 25 * sim.MS)
-        bias: float = _usually("bias", 1.2)
-        modulation: float = _usually("modulation", -2.2)
+        g_t: _Calcium = 0.2
+        g_e: _Volley = 0.07
+        g_i: _Volley = 0.25
+        tau_i: _Decay = 25 * sim.MS
+        bias: _Bias = 1.2
+        modulation: _Modulation = -2.2
 
     settings: Settings
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 import sim
 from components.thalamus.cells import Label, Span, Tuning
-from components.thalamus.membrane import LONGEST_QUIET, STEP
+from components.thalamus.membrane import INHIBITING, LONGEST_QUIET, STEP
 from components.thalamus.population import LONGEST_DELAY, MOST_CELLS, CellSettings, Population
 from components.world import signals
 from components.world.roles import World
@@ -91,7 +91,10 @@ class RelayCells(Population):
         return len(self.span.low) * self.settings.cells
 
     def disturbed(self) -> bool:
-        return self.modulation.changed or self.senses.changed or self.mode.changed
+        for line in self.senses, self.mode:
+            if line.horizon >= self.now and line.changed:
+                return True
+        return super().disturbed()
 
     def attend(self) -> None:
         self.tuning = Tuning(self.span, self.settings.cells)
@@ -111,7 +114,7 @@ class RelayCells(Population):
     def turns(self, arriving: sim.Floats) -> Sequence[int]:
         """Where a volley of the TRN begins, unless the senses override the cortex."""
         volleys = []
-        for step in arriving[:, 1].nonzero()[0].tolist():
+        for step in arriving[:, INHIBITING].nonzero()[0].tolist():
             if (time := self.time + step * STEP) - self.inhibited_at >= VOLLEY_GAP:
                 volleys.append(step)
             self.inhibited_at = time

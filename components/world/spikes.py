@@ -32,4 +32,6 @@ class Spikes(NamedTuple):
     def send(self, outlet: sim.Outlet, now: int, value: float = 1.0, tag: object = None) -> None:
         """Send them as one train. `now` is the present on their clock."""
         if count := len(self.cells):
-            outlet.send(sim.Train(self.times, self.cells, np.full(count, value), tag), -now)
+            values = np.empty(count)
+            values.fill(value)
+            outlet.send(sim.Train(self.times, self.cells, values, tag), -now)

@@ -61,7 +61,11 @@ def simulate(given, folder):
 
     # What Brian2 delivers at the end of a step acts from the next, when our spike is stamped.
     delay = given["delay"] * 1e-9 * b.second
-    for source, target, kind in ("RM", "Rhythm", "e"), ("Rhythm", "RM", "i"), ("Rhythm",) * 2 + ("i",):
+    for source, target, kind in (
+        ("RM", "Rhythm", "e"),
+        ("Rhythm", "RM", "i"),
+        ("Rhythm",) * 2 + ("i",),
+    ):
         weight = given[f"{target}.g_{kind}"] / len(cells[source])
         on_pre = f"g_{kind}_post += {weight}"
         link = b.Synapses(cells[source], synapses[target], on_pre=on_pre, delay=delay)
@@ -84,7 +88,9 @@ def simulate(given, folder):
     for _ in range(5):
         b.device.run(with_output=False)
         seconds.append(b.device._last_run_time)
-    return {name: each.count[:].tolist() for name, each in counts.items()} | {"seconds": min(seconds)}
+    return {name: each.count[:].tolist() for name, each in counts.items()} | {
+        "seconds": min(seconds)
+    }
 
 
 if __name__ == "__main__":
