@@ -17,7 +17,6 @@ SVM_WIRINGS = [
     "thalamus-summation",
     "thalamus-cqm",
     "thalamus-columns",
-    "thalamus-cells",
 ]
 EVERYTHING = {"from": "0s"}
 
