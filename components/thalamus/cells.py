@@ -55,7 +55,7 @@ class Tuning:
 @sim.plain
 @dataclass(frozen=True, eq=False)
 class Label:
-    """All that travels with spikes in burst mode: a `Percept` without its vector, and the tuning."""
+    """All that travels with spikes in burst mode: a `Percept` less its vector, and the tuning."""
 
     stimulus: int
     onset: int

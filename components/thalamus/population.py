@@ -236,8 +236,8 @@ class ReticularCells(Population):
         size: int = Field(20, ge=1, le=MOST_CELLS, description="How many cells there are.")
         g_t: _Calcium = 0.2
         g_e: _Volley = 0.07
-        g_i: _Volley = 0.25
-        tau_i: _Decay = 25 * sim.MS
+        g_i: _Volley = 0.6
+        tau_i: _Decay = 20 * sim.MS
         bias: _Bias = 1.2
         modulation: _Modulation = -2.2
 

@@ -8,6 +8,7 @@ import sim
 from components.recognition.figures import answers, sleep
 from components.recognition.figures.boundary import boundary
 from components.recognition.figures.ramp import ramp
+from components.recognition.figures.voltages import voltages
 from components.world.signals import PATTERN
 
 _SEARCHED = 3600 * sim.SECOND
@@ -25,6 +26,7 @@ def figures(run: sim.Run) -> dict[str, Callable[[], sim.Figure | None]]:
         "confusion": lambda: answers.confusion(run, task.classes, task.class_names),
         "boundary": partial(boundary, run),
         "bursts": partial(answers.bursts, run),
+        "voltages": partial(voltages, run),
     }
 
 
