@@ -90,7 +90,8 @@ def _decode(fired: sim.Ints, low: sim.Floats, high: sim.Floats, cells: int) -> s
         if cell < len(seen) and not seen[cell]:
             seen[cell] = True
             passed[cell // cells] += -1 if cell % cells % 2 else 1
-    return low + passed / cells * (high - low)
+    x: sim.Floats = low + passed / cells * (high - low)
+    return x
 
 
 def burst_spikes(drive: sim.Floats, cells: int, length: int) -> sim.Train:

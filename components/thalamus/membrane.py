@@ -111,7 +111,7 @@ def quiet_for(cells: Singles, synapses: sim.Floats, given: sim.Floats, current: 
         v = max(v * (1 - _K * (G_L + g_e + g_i + opened)) + _K * pull, V_I)
         if v > THRESHOLD:
             return step * STEP
-        g_e, g_i, h = g_e * keeps_e, g_i * keeps_i, h + (1 - h) * _RECOVERS
+        g_e, g_i, h = g_e * keeps_e, g_i * keeps_i, h + (1 - h) * _DT / TAU_RECOVERED
     return LONGEST_QUIET
 
 

@@ -11,7 +11,7 @@ from components.world.signals import Period, Stage, mode_of
 
 
 class Modulator(Part):
-    """The current flows awake and in REM sleep, and stops in deep sleep.
+    """Sends the modulatory current of tonic mode, which stops in deep sleep.
 
     At a trigger, and now and then in REM sleep, it stops for a spell: time for one cycle.
     """

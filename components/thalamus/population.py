@@ -11,7 +11,7 @@ import sim
 from components.thalamus import membrane
 from components.thalamus.membrane import CURRENT, EXCITING, INHIBITING, POTENTIAL, STEP
 from components.world import signals
-from components.world.roles import Part
+from components.world.roles import Part, World
 from components.world.signals import Period, Stage
 from components.world.spikes import Spikes
 
@@ -22,10 +22,11 @@ _SAMPLING = 5
 _AT_REST = 2**62
 
 _Calcium = Annotated[float, Field(ge=0, le=1, description="The T-conductance, in mS/cm².")]
-_Volley = Annotated[
-    float, Field(ge=0, le=5, description="What a spike of every sender adds to the conductance.")
+_Exciting = Annotated[float, Field(ge=0, le=5, description="Excitation by one spike of each cell.")]
+_Inhibiting = Annotated[
+    float, Field(ge=0, le=5, description="Inhibition by one spike of each cell.")
 ]
-_Decay = Annotated[sim.PositiveDuration, Field(description="How fast that conductance decays.")]
+_Decay = Annotated[sim.PositiveDuration, Field(description="The decay of that synapse.")]
 _Bias = Annotated[float, Field(ge=-3, le=3, description="A steady current, in µA/cm².")]
 _Modulation = Annotated[float, Field(ge=-5, le=5, description="The modulatory current of waking.")]
 
@@ -36,31 +37,6 @@ def _not_too_long(delay: int) -> int:
     return delay
 
 
-class CellSettings(sim.Settings):
-    """The defaults are a relay cell's."""
-
-    t_current: float = sim.shared(
-        1.0, "The T-current of all cells, as a multiple of the usual. 0 blocks it.", ge=0, le=5
-    )
-    inhibition: float = sim.shared(
-        1.0, "The TRN's inhibition, as a multiple of the usual. 0 blocks it.", ge=0, le=10
-    )
-    g_t: _Calcium = 0.1
-    g_e: _Volley = 0.0
-    g_i: _Volley = 0.5
-    tau_e: _Decay = 3 * sim.MS
-    tau_i: _Decay = 10 * sim.MS
-    bias: _Bias = 0.0
-    modulation: _Modulation = 0.7
-    spread: float = Field(0.02, ge=0, le=1, description="How far a cell's own bias may be off.")
-    delay: Annotated[Period, AfterValidator(_not_too_long)] = Field(
-        4 * sim.MS, description="From any input to its effect. A shorter one is slower to run."
-    )
-    voltages: list[Annotated[int, Field(ge=0)]] = Field(
-        [], max_length=100, description="The cells whose potential is sent every 0.5 ms."
-    )
-
-
 class Population(Part):
     """An input acts one `delay` after it came, so the cells are known that far ahead of now.
 
@@ -69,8 +45,29 @@ class Population(Part):
     share of the population, so that a loop is as strong whatever its size.
     """
 
-    class Settings(CellSettings):
-        pass
+    class Settings(sim.Settings):
+        """The defaults are a relay cell's."""
+
+        t_current: float = sim.shared(
+            1.0, "The T-current of all cells, as a multiple of the usual. 0 blocks it.", ge=0, le=5
+        )
+        inhibition: float = sim.shared(
+            1.0, "The TRN's inhibition, as a multiple of the usual. 0 blocks it.", ge=0, le=10
+        )
+        g_t: _Calcium = 0.1
+        g_e: _Exciting = 0.0
+        tau_e: _Decay = 3 * sim.MS
+        g_i: _Inhibiting = 0.5
+        tau_i: _Decay = 10 * sim.MS
+        bias: _Bias = 0.0
+        modulation: _Modulation = 0.7
+        spread: float = Field(0.02, ge=0, le=1, description="How far a cell's own bias may be off.")
+        delay: Annotated[Period, AfterValidator(_not_too_long)] = Field(
+            4 * sim.MS, description="From any input to its effect. A shorter one is slower to run."
+        )
+        voltages: list[Annotated[int, Field(ge=0)]] = Field(
+            [], max_length=100, description="The cells whose potential is sent every 0.5 ms."
+        )
 
     settings: Settings
     modulation = sim.Input(signals.AROUSAL)
@@ -116,6 +113,7 @@ class Population(Part):
         self.time, self.due = 0, _AT_REST
         """How far the cells are known, and when the box has to go on from there."""
         self.arousal, self.ceiling = 1.0, 0.0
+        """The share of the modulatory current, and the most current that an undriven cell gets."""
         self.label: object = "tonic"
         """The tag of its spikes."""
         self.adopted: dict[str, Any] = {}
@@ -152,14 +150,9 @@ class Population(Part):
         settings, size = self.settings, self.size()
         self.check_size(settings, size)
         self.adopted, self._new, self.delay = settings.table(), False, settings.delay
-        strengths = (
-            settings.g_t * settings.t_current,
-            settings.g_e,
-            settings.g_i * settings.inhibition,
-        )
-        self.given = np.array(
-            [*strengths, exp(-STEP / settings.tau_e), exp(-STEP / settings.tau_i)]
-        )
+        g_t, g_i = settings.g_t * settings.t_current, settings.g_i * settings.inhibition
+        keeps = exp(-STEP / settings.tau_e), exp(-STEP / settings.tau_i)
+        self.given = np.array([g_t, settings.g_e, g_i, *keeps])
         if size != len(self.offsets):
             self.offsets = sim.frozen(self.random.uniform(-1, 1, size))
             steady = settings.bias + settings.modulation * self.arousal
@@ -232,11 +225,11 @@ class ReticularCells(Population):
     inhibit one another until the relay cells' rebound sets off the next.
     """
 
-    class Settings(CellSettings):
+    class Settings(Population.Settings):
         size: int = Field(20, ge=1, le=MOST_CELLS, description="How many cells there are.")
         g_t: _Calcium = 0.2
-        g_e: _Volley = 0.07
-        g_i: _Volley = 0.6
+        g_e: _Exciting = 0.07
+        g_i: _Inhibiting = 0.6
         tau_i: _Decay = 20 * sim.MS
         bias: _Bias = 1.2
         modulation: _Modulation = -2.2
@@ -244,7 +237,7 @@ class ReticularCells(Population):
     settings: Settings
 
     @classmethod
-    def initial_state(cls, settings: Any, world: Any) -> dict[str, Any]:
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
         cls.check_size(settings, settings.size)
         return {}
 

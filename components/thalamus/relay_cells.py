@@ -10,7 +10,7 @@ from pydantic import Field
 import sim
 from components.thalamus.cells import Label, Span, Tuning
 from components.thalamus.membrane import INHIBITING, LONGEST_QUIET, STEP
-from components.thalamus.population import LONGEST_DELAY, MOST_CELLS, CellSettings, Population
+from components.thalamus.population import LONGEST_DELAY, MOST_CELLS, Population
 from components.world import signals
 from components.world.roles import World
 from components.world.signals import Percept, Stage, mode_of
@@ -20,15 +20,15 @@ VOLLEY_GAP = 30 * sim.MS
 
 
 class RelayCells(Population):
-    """With the modulatory current they are in tonic mode, and follow the senses.
+    """RM as integrate-and-fire-or-burst cells, from which the pattern leaves only as spikes.
 
-    Without it, the cells that a pattern drives rebound from the TRN's inhibition in a burst. That
-    takes most of a cycle, so the drive is latched, which goes beyond the paper. Awake it is what
-    the senses showed when the current stopped. Else it is what the cortex showed at the TRN's
-    last volley. The pattern leaves the box only as spikes.
+    With the modulatory current they are in tonic mode, and follow the senses. Without it, the cells
+    that a pattern drives rebound from the TRN's inhibition in a burst. That takes most of a cycle,
+    so the drive is latched, which goes beyond the paper. Awake it is what the senses showed when
+    the current stopped. Else it is what the cortex showed at the TRN's last volley.
     """
 
-    class Settings(CellSettings):
+    class Settings(Population.Settings):
         cells: int = sim.shared(16, "Relay cells for each feature.", ge=2, le=4096)
         driven: float = Field(
             0.8, ge=0, le=10, description="The current into a cell that is driven."
@@ -129,8 +129,8 @@ class RelayCells(Population):
         return self._show(None)
 
     def most_current(self) -> float:
-        driven = self.bursting or self.shown
-        return self.ceiling + (self.adopted["driven"] + self.adopted["slope"] if driven else 0)  # type: ignore[no-any-return]
+        most: float = self.adopted["driven"] + self.adopted["slope"]
+        return self.ceiling + (most if self.bursting or self.shown else 0)
 
     def _show(self, percept: Percept | None) -> None:
         self.shown, self.label = percept, "tonic"

@@ -56,7 +56,7 @@ def test_bursts_have_two_to_seven_spikes_at_lengthening_intervals(intact, phase,
 def test_sleep_has_a_rhythm_of_7_to_14_hz_in_both_populations(intact):
     for wire in "spikes", "spikes-Rhythm":
         found = hertz(spikes(intact, "night", wire))
-        assert len(found) > 20 and 7 <= found.min() and found.max() <= 14
+        assert len(found) > 20 and found.min() >= 7 and found.max() <= 14
 
 
 def test_the_rhythm_is_the_loops_and_slows_with_inhibition(intact):
