@@ -61,11 +61,12 @@ def timing(folder):
 
 def gases(folder):
     """NuSVC's bias bounds its ν by the rarest gas, so it has 0.42."""
-    heading("six gases, 8 h", "ν", "gap", "agreement", "accuracy", "NuSVC")
+    heading("six gases, night", "ν", "gap", "agreement", "accuracy", "NuSVC")
     data = {"train": str(folder / "gas" / "batch1.dat")}
-    summary = slept(data, "8h")
-    shares = summary["agreement"], summary["accuracy"], batch(data, summary, 0.42)[0]
-    row(COLUMNS, summary["nu"], f"{summary['objective_gap']:.3%}", *(f"{x:.1%}" for x in shares))
+    for length in "2h", "8h":
+        found = slept(data, length)
+        shares = found["agreement"], found["accuracy"], batch(data, found, 0.42)[0]
+        row(length, found["nu"], f"{found['objective_gap']:.3%}", *(f"{x:.1%}" for x in shares))
 
 
 def cost(_, rounds=5):
