@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ["sleep", "stepping", "startup", "features", "view"]
+NAMES = ["sleep", "classes", "memory", "stepping", "startup", "features", "view"]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:

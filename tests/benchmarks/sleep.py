@@ -5,8 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import tomli_w
-
 import sim
 from tests.benchmarks.tools import heading, row, scenario, write_table
 
@@ -35,19 +33,6 @@ def build_systemc(folder):
     except (OSError, subprocess.CalledProcessError):
         return None
     return [program]
-
-
-def peak_megabytes(folder, table, length):
-    """The most memory that a whole `neurosvm run` holds, the exact solver's included."""
-    file = folder / "memory.toml"
-    file.write_text(
-        tomli_w.dumps(scenario(table, [{"do": "imprint"}, {"do": "sleep", "for": length}]))
-    )
-    code = (
-        f"import sim; sim.load({str(file)!r}).run(report=True);"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    return int(subprocess.check_output([sys.executable, "-c", code])) // 1024
 
 
 def main(folder):
@@ -84,7 +69,3 @@ def main(folder):
         f"{untraced * 1e6:,.0f} µs",
         f"they add {usual / untraced - 1:.1%}",
     )
-
-    heading("patterns", "sleep", "peak memory")
-    for rows, length in (200, "10min"), (200, "2h"), (10_000, "5min"), (10_000, "30min"):
-        row(f"{rows:,}", length, f"{peak_megabytes(folder, write_table(folder, rows), length)} MB")
