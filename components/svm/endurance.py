@@ -16,8 +16,8 @@ def queue(alpha: sim.Floats, ids: sim.Ints, length: int, tag: Any, probed: bool)
     If `probed`, the silent patterns are shown too, for no time, near the middle.
     """
     order = np.empty(len(ids), np.int64)
-    _rank(alpha, order)
-    order.sort()
+    start, stop = _rank(alpha, order)
+    order[start:stop].sort()
     return lay_out(order, alpha, ids, length, tag, probed)
 
 
@@ -33,10 +33,25 @@ def lay_out(
 
 
 @sim.compiled
-def _rank(alpha: sim.Floats, ranks: sim.Ints) -> None:
-    """Weight and slot packed in one integer, which sorts several times faster than by index."""
-    for slot in range(len(alpha)):
-        ranks[slot] = (_LEVELS - np.int64(alpha[slot] * _LEVELS) << _SLOT_BITS) + slot
+def _rank(alpha: sim.Floats, ranks: sim.Ints) -> tuple[int, int]:
+    """Weight and slot packed in one integer, which sorts several times faster than by index.
+
+    Most weights are zero or at their bound. Those are put in their places at the two ends, and
+    the range that is left to sort is returned.
+    """
+    levels = (alpha * _LEVELS).astype(np.int64)
+    top = max(levels.max(), 1)
+    start, stop = 0, len(levels)
+    for slot in range(len(levels)):
+        start += levels[slot] == top
+        stop -= levels[slot] == 0
+    front, middle, back = 0, start, stop
+    for slot in range(len(levels)):
+        strongest, silent = levels[slot] == top, levels[slot] == 0
+        place = front if strongest else back if silent else middle
+        ranks[place] = (_LEVELS - levels[slot] << _SLOT_BITS) + slot
+        front, middle, back = front + strongest, middle + 1 - strongest - silent, back + silent
+    return start, stop
 
 
 @sim.compiled

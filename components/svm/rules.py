@@ -134,8 +134,8 @@ RuleName = Annotated[
 def _depress_and_potentiate(credit: sim.Floats, rate: float) -> sim.Floats:
     """(24) depresses each pattern by its credit, and (25) potentiates all by the mean of that."""
     mean = 0.0
-    for each in credit:
-        mean += each
+    for i in range(len(credit)):
+        mean += credit[i]
     return -rate * (credit - mean / len(credit))
 
 
@@ -166,15 +166,17 @@ def _move(
 ) -> float:
     """Add the change to the activation, set α, and return the new threshold."""
     alpha, activation, average = table[ALPHA], table[ACTIVATION], table[AVERAGE]
+    credit, due = table[CREDIT], table[DUE]
     if not np.isfinite(change[0]):
         return np.nan
-    activation += change
+    for i in range(len(alpha)):
+        activation[i] += change[i]
+        due[i] += alpha[i]
+        credit[i] = 0.0
     if not unbounded:
         _clip(activation.copy(), activation, 0.0, cap, total)
     for i in range(len(alpha)):
         average[i] += blend * (activation[i] - average[i])
-        table[DUE, i] += alpha[i]
-        table[CREDIT, i] = 0.0
     return _clip(average, alpha, threshold, cap, total)
 
 
