@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 from pydantic import Field
 
 import sim
 from components.queuing.replay import ReplaySettings
 from components.svm.capacity import of_pairing
 from components.svm.endurance import queue
+from components.svm.patterns import Pairing
 from components.svm.weights import CREDIT, Weights
 from components.world import signals
 from components.world.memory import Memory
@@ -48,11 +50,18 @@ class CQM(Memory):
     def prepare(self) -> None:
         super().prepare()
         self._holds, self._halving = self.settings.holds, _HALVING[self.settings.replay]
-        self._awake: tuple[Mode, int, sim.Train] | None = None
+        self._awake: dict[tuple[Pairing, int], sim.Train] = {}
+        if len(self.store.weights) > 1:
+            self.reset.wakes_if = self._takes_part
+
+    def _takes_part(self) -> bool:
+        """In a bank most memories sit out most cycles."""
+        return self.ends_at >= 0 or mode_of(self.mode).pairing in self.store.weights
 
     def react(self) -> None:
-        if self.orders.horizon >= self.now and self.obey():
-            self._awake = None
+        if self.orders.arrived:
+            self.obey()
+            self._awake.clear()
         if resets := self.reset.arrived:
             self._begin_cycle(mode_of(self.mode), resets[-1].tag)
         elif self.now == self.ends_at:
@@ -68,9 +77,9 @@ class CQM(Memory):
         self.ends_at = self.alarm(length)
         if mode.stage == "awake":
             self.dreamt = False
-            if self._awake is None or self._awake[:2] != (mode, length):
-                self._awake = mode, length, self._programme(mode, weights, length, 0)
-            self.display.send(self._awake[2])
+            if (mode.pairing, length) not in self._awake:
+                self._awake[mode.pairing, length] = self._programme(mode, weights, length, 0)
+            self.display.send(self._awake[mode.pairing, length])
             return
         if self.dreamt:
             self._learn(mode, weights)
@@ -87,7 +96,8 @@ class CQM(Memory):
 
     def _learn(self, mode: Mode, weights: Weights) -> None:
         """Feedback names its pattern and its dream, so what comes late counts at the next reset."""
-        self._awake = percept = None
+        self._awake.clear()
+        percept = None
         table, slots = weights.table, self.store.patterns.slots
         own = 1 if mode.pairing[0] == self._holds else -1
         for line in self.feedback:
@@ -120,8 +130,8 @@ def _credit(
 ) -> int:
     """Add y*·y_j·K of (24) to the credit of each pattern whose feedback came in this span."""
     count = 0
-    for i in range(len(times)):
-        if since <= times[i] < until and keys[i] < len(slots) and slots[keys[i]] >= 0:
+    for i in range(np.searchsorted(times, since), np.searchsorted(times, until)):
+        if keys[i] < len(slots) and slots[keys[i]] >= 0:
             table[CREDIT, slots[keys[i]]] += sign * values[i]
             count += 1
     return count

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 import sim
+from components.svm.patterns import Pairing
 from components.world import signals
 from components.world.signals import Mode, Stage
 from components.world.summation import LeakSettings, Summation, SummingUnit
@@ -34,6 +35,7 @@ class Integrator(SummingUnit):
         self.tick.lag = self.mode.lag = self.settings.offset
         self._lines = self.excitation + self.inhibition
         self._bank = any(line.channel is not None for line in self._lines)
+        self._sides: dict[Pairing, list[tuple[list[sim.Line], int]]] = {}
 
     def react(self) -> None:
         ticks = self.tick.arrived
@@ -48,11 +50,16 @@ class Integrator(SummingUnit):
             line.keep(since)
 
     def _integrate(self) -> None:
-        start, end, (positive, negative) = self.opened_at, self.now, self.pairing
+        start, end, pairing = self.opened_at, self.now, self.pairing
+        if pairing not in self._sides:
+            sides = zip((self.excitation, self.inhibition), pairing, (1, -1), strict=True)
+            self._sides[pairing] = [
+                ([line for line in lines if line.channel in (None, label)], sign)
+                for lines, label, sign in sides
+            ]
         summation = Summation((end - start) // 2, leak=self.settings.leak)
-        for lines, label, sign in (self.excitation, positive, 1), (self.inhibition, negative, -1):
-            held = [line.spans(start, end) for line in lines if line.channel in (None, label)]
-            self.add(summation, held, sign, start)
+        for lines, sign in self._sides[pairing]:
+            self.add(summation, [line.spans(start, end) for line in lines], sign, start)
         if summation.heard > summation.halfway:
             self.send_sum(summation)
 

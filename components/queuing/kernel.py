@@ -15,6 +15,12 @@ class Kernel(KernelUnit):
     trapped = sim.Input(signals.PATTERN)
     memory = sim.Input(signals.PROGRAMME, wakes="train")
     out = sim.Output(signals.TERMS)
+    repeats_silence = False
+    """Set in runs of format 1, where a Kernel that is shown nothing says so at every input."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.trapped.wakes_if = lambda: not self.memory.quiet or self.repeats_silence
 
     def react(self) -> None:
         # Whatever has changed, all that lies ahead is worked out again from the present inputs.
@@ -23,17 +29,20 @@ class Kernel(KernelUnit):
         feedback.cancel()
         trapped = self.trapped.holding
         if trapped is None:
-            if self.trapped.changed:
+            if self.trapped.changed and (memory.changed or self._answers()):
                 out.send(sim.SILENCE)
             return
         percept = trapped.tag
-        if not memory.changed and self.trapped.changed:
+        if not memory.changed and self.trapped.changed and self._answers():
             out.send(self._values(memory.held(self.now), percept))
         for after, shown in memory.ahead():
             values = self._values(shown, percept)
             out.send(values, after)
             if percept.dream and shown is not sim.SILENCE and shown.tag.dream:
                 feedback.send(values, after)
+
+    def _answers(self) -> bool:
+        return self.memory.holding is not None or self.repeats_silence
 
     def _values(self, shown: sim.Train, percept: Percept) -> sim.Train:
         if shown is sim.SILENCE:

@@ -40,6 +40,7 @@ class Switch(Part):
 
     def prepare(self) -> None:
         self.tick.lag = self.settings.offset
+        self.tick.wakes_if = lambda: self.current.stage != "awake"
         self._sides = [{w.channel: w for w in side} for side in (self.positive, self.negative)]
         self._choice: QueuedReplay | RandomReplay = self.queue
         if self.settings.replay == "random":

@@ -13,6 +13,10 @@ def migrate(stored: sim.Stored) -> None:
     for box in stored.wiring["boxes"].values():
         if box.keys() >= {"eligibility", "order"}:
             box["tolerance"] = "0ms"  # An OM credited by time alone.
+    for wire in stored.wiring["wires"].values():
+        box, _, port = wire["to"].rpartition(".")
+        if port == "trapped" and box in stored.states:
+            stored.states[box]["repeats_silence"] = True
     for state in stored.states.values():
         if state.keys() >= {"lock_at", "turns", "credit"}:
             fields = {key: state.pop(key) for key in ("turns", "credit")}

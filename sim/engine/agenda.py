@@ -1,6 +1,6 @@
 """The agenda: the instants to come, and a SimPy event for each box that is due in one."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Collection
 from heapq import heappop, heappush
 
 from simpy import Environment, Event
@@ -22,8 +22,24 @@ class _Environment(Environment):
 class Sleeper:
     """Holds the event that a box's process waits for."""
 
-    __slots__ = ("wakeup",)
+    __slots__ = ("alarms", "wakeup", "woken_by")
     wakeup: Event
+
+    def __init__(self) -> None:
+        self.alarms = [Cause(self)]
+        self.woken_by: list[Cause] = []
+        """The causes of the last instant in which it reacted."""
+
+
+class Cause:
+    """What can wake a box: its alarms, or one of its wires."""
+
+    __slots__ = ("sleeper", "wakes_if")
+
+    def __init__(self, sleeper: Sleeper) -> None:
+        self.sleeper = sleeper
+        self.wakes_if: Callable[[], object] | None = None
+        """Set it in `prepare` to spare the box reactions in which it would do nothing."""
 
 
 class Agenda:
@@ -38,26 +54,28 @@ class Agenda:
     def __init__(self, now: int, stepped: bool) -> None:
         self.env, self._stepped = _Environment(now), stepped
         self.now = self.limit = now
-        self.due: dict[int, dict[Hashable, Sleeper]] = {}
+        self.due: dict[int, list[Cause]] = {}
         self._times: list[int] = []
 
     def expect(self, time: int) -> None:
         """Make this time an instant, though no box is due yet."""
         if time not in self.due:
-            self.due[time] = {}
+            self.due[time] = []
             heappush(self._times, time)
 
-    def call(self, time: int, cause: Hashable, sleeper: Sleeper) -> None:
-        """Have a box woken at this time."""
-        if time in self.due:
-            self.due[time][cause] = sleeper
+    def call(self, time: int, causes: list[Cause]) -> None:
+        """Have boxes woken at this time."""
+        due = self.due.get(time)
+        if due is None:
+            self.due[time] = [*causes]
+            heappush(self._times, time)
         else:
-            self.due[time] = {cause: sleeper}
-            heappush(self._times, time)
+            due += causes
 
-    def call_off(self, time: int, cause: Hashable) -> None:
-        """Withdraw one cause's call."""
-        self.due.get(time, {}).pop(cause, None)
+    def call_off(self, time: int, causes: Collection[Cause]) -> None:
+        """Withdraw these causes' calls."""
+        if time in self.due:
+            self.due[time] = [cause for cause in self.due[time] if cause not in causes]
 
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before `limit` if a box lowers that."""
@@ -67,17 +85,23 @@ class Agenda:
         env, times, due = self.env, self._times, self.due
         process = self._settle if self._stepped else env.step
         while times and times[0] < self.limit:
-            env.ahead += times[0] - self.now
-            self.now = now = heappop(times)
+            now = heappop(times)
+            env.ahead += now - self.now
+            self.now = now
             if self._stepped:
                 env.timeout(0)
                 process()
-            woken = []
-            for sleeper in due.pop(now).values():
-                if sleeper not in woken:
-                    woken.append(sleeper)
+            causes = due.pop(now)
+            for cause in causes:
+                sleeper, wakes_if = cause.sleeper, cause.wakes_if
+                try:
+                    if sleeper.woken_by is causes or (wakes_if is not None and not wakes_if()):
+                        continue
                     sleeper.wakeup.succeed(now)
-                    process()
+                except Exception as error:  # The box is to blame.
+                    sleeper.wakeup.fail(error)
+                sleeper.woken_by = causes
+                process()
         env.ahead = 0
         self._settle()
         if self.limit > env.now:

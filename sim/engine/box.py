@@ -103,7 +103,7 @@ class Box:
         if type(after) is not int or after < 1:
             raise ValueError(f"an alarm needs a whole number of nanoseconds from 1, not {after!r}")
         time = self.now + after
-        self._agenda.call(time, self, self.sleeper)
+        self._agenda.call(time, self.sleeper.alarms)
         return time
 
     def note(self, event: str, key: int = 0, value: float = 0.0, text: str = "") -> None:

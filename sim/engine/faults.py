@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.agenda import Agenda
+from sim.engine.bundle import Bundle, Sink
 from sim.engine.compiled import compiled
-from sim.engine.line import Line, Sink
 from sim.engine.train import SILENCE, Ints, Train
 from sim.engine.waveform import Piece, place
 
@@ -18,7 +18,7 @@ class Faults:
 
     def __init__(self, agenda: Agenda, sink: Sink, level: bool, salt: int) -> None:
         self._agenda, self._sink, self._salt = agenda, sink, salt
-        self._sent = Line(level, agenda)
+        self._sent = Bundle(level, agenda)
         # When each late entry was meant to arrive, and when it will.
         self._meant = self._actual = np.zeros(0, np.int64)
         self.jitter, self.loss, self.silenced = 0, 0.0, False

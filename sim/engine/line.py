@@ -5,20 +5,12 @@ from typing import Any, Literal, Protocol
 
 import simpy
 
-from sim.engine.agenda import Agenda
+from sim.engine.agenda import Agenda, Cause, Sleeper
+from sim.engine.bundle import Bundle, Sink
 from sim.engine.train import SILENCE, Entry, Train
-from sim.engine.waveform import FOREVER, Piece, Span, Waveform
+from sim.engine.waveform import FOREVER, Span, Waveform
 
 Wakes = Literal["entry", "train", "never"]
-_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 8, 2
-
-
-class Sink(Protocol):
-    """Whatever takes a wire's messages. All times are those at the far end."""
-
-    def receive(self, piece: Piece) -> None: ...
-
-    def cut(self, arrival: int, time: int) -> None: ...
 
 
 class Link(Protocol):
@@ -26,43 +18,54 @@ class Link(Protocol):
     sink: Sink
 
 
-class Line(Waveform):
+class Line(Cause):
     """What has reached one input of a box over one wire."""
 
     __slots__ = (
         "_agenda",
-        "_room",
-        "_sleeper",
+        "_lag",
         "_wakes",
+        "bundle",
         "channel",
+        "entries",
         "getter",
-        "lag",
+        "held",
+        "level",
         "mark",
-        "spill",
+        "spans",
     )
 
-    def __init__(
-        self, level: bool, agenda: Agenda, wakes: Wakes = "never", sleeper: Any = None
-    ) -> None:
-        super().__init__(level)
-        self._agenda, self._sleeper = agenda, sleeper
-        self._wakes = None if wakes == "never" else wakes
-        self._room = 0
+    def __init__(self, bundle: Bundle, agenda: Agenda, wakes: Wakes, sleeper: Sleeper) -> None:
+        super().__init__(sleeper)
+        self._agenda, self._wakes, self._lag = agenda, wakes, 0
         self.channel: int | None = None
         """The wire's `channel`, if the wiring gives it one."""
         self.getter: Callable[[Line], simpy.Event] | None = None
-        self.lag = 0
-        """Set it in `prepare` to have entries wake the box, and count as `arrived`, this late."""
         self.mark = FOREVER
         """The past is kept from this time on."""
-        self.spill: list[Piece] | None = None
-        """Where what is no longer kept goes, while the trace listens."""
+        self._join(bundle)
+
+    @property
+    def lag(self) -> int:
+        """Set it in `prepare` to have entries wake the box, and count as `arrived`, this late."""
+        return self._lag
+
+    @lag.setter
+    def lag(self, lag: int) -> None:
+        self._leave()
+        self._lag = lag
+        self._join(self.bundle)
+
+    @property
+    def horizon(self) -> int:
+        """No entry that is known is later than this."""
+        return self.bundle.horizon
 
     @property
     def holding(self) -> Entry | None:
         """The entry that a level holds now, or None if it is silent."""
         now = self._agenda.now
-        for start, _, origin, train, _ in reversed(self.pieces):
+        for start, _, origin, train, _ in reversed(self.bundle.pieces):
             if start <= now:
                 if train is SILENCE:
                     return None
@@ -70,10 +73,16 @@ class Line(Waveform):
         return None
 
     @property
+    def quiet(self) -> bool:
+        """Whether a level fell silent before this instant, and has nothing on its way."""
+        pieces = self.bundle.pieces
+        return not pieces or (pieces[-1][3] is SILENCE and pieces[-1][0] < self._agenda.now)
+
+    @property
     def changed(self) -> bool:
         """Whether a level has an entry in this instant."""
         now = self._agenda.now
-        for start, end, origin, train, _ in reversed(self.pieces):
+        for start, end, origin, train, _ in reversed(self.bundle.pieces):
             if start <= now:
                 if start == now or end <= now:
                     return start == now or end == now
@@ -83,11 +92,11 @@ class Line(Waveform):
     @property
     def arrived(self) -> Sequence[Entry]:
         """The entries of this instant. On a level, one may be a fall to silence."""
-        now = self._agenda.now - self.lag if self.lag else self._agenda.now
-        if self.horizon < now:
+        now = self._agenda.now - self._lag if self._lag else self._agenda.now
+        if self.bundle.horizon < now:
             return ()
         entries = []
-        for start, end, origin, train, _ in self.pieces:
+        for start, end, origin, train, _ in self.bundle.pieces:
             if end >= now >= start:
                 if train.entry:
                     entries.append(train.entry)
@@ -108,8 +117,8 @@ class Line(Waveform):
         """
         now = self._agenda.now
         parts = []
-        if self.horizon >= now:
-            for start, end, origin, train, arrival in reversed(self.pieces):
+        if self.bundle.horizon >= now:
+            for start, end, origin, train, arrival in reversed(self.bundle.pieces):
                 if end >= now >= arrival:
                     part = train if start >= now else train.between(now - origin, FOREVER)
                     parts.append((origin - now, part))
@@ -130,98 +139,88 @@ class Line(Waveform):
         self.mark = now = self._agenda.now
         return self.spans(since, now)
 
-    def receive(self, piece: Piece) -> None:
-        """Lay down a train. On a level it replaces all that was projected from its start on.
+    # For the engine.
 
-        Entries that come for one time in one instant all stand: all but the last have no length.
-        """
-        start, end, origin, train, arrival = piece
-        if start > self.horizon:
-            self.horizon = end
-        else:
-            if self.level:
-                tied = self.pieces and self.pieces[-1][4] == arrival and self.pieces[-1][0] <= start
-                self.cut(arrival, start + 1 if tied else start)
-            self.horizon = max(self.horizon, end)
-        self.pieces.append(piece)
-        if len(self.pieces) > self._room:
-            self.tidy()
-        if self._wakes is None:
-            return
-        if self._wakes == "train":
-            self._agenda.call(arrival, self, self._sleeper)
-        elif start == end:
-            self._agenda.call(start + self.lag, self, self._sleeper)
-        else:
-            self.tidy()
-            self._wake_at_each(origin, train)
+    def save(self) -> Any:
+        """What the box can still ask for, as plain data."""
+        own = Waveform(self.level, self.bundle.pieces)
+        own.forget(min(self.mark, self._agenda.now - self._lag))
+        return own.save()
 
-    def cut(self, arrival: int, time: int) -> None:
-        """Remove the entries from `time` on, by a cancellation that comes at `arrival`."""
-        if self.horizon < time:
-            return
-        if self._wakes == "entry":
-            for origin, train in self.entries(time):
-                for offset in train.times.tolist():
-                    self._agenda.call_off(origin + offset + self.lag, self)
-        elif self._wakes == "train":
-            self._agenda.call(arrival, self, self._sleeper)
-        self.truncate(time)
+    def part(self) -> None:
+        """Go on with a bundle of its own."""
+        own = Bundle(self.level, self._agenda)
+        own.load(self.save())
+        self._leave()
+        self._join(own)
 
     def remind(self) -> None:
         """Wake the box again for what lies ahead, since its settings have changed."""
         now = self._agenda.now
         if self._wakes == "train":
-            self._agenda.call(now, self, self._sleeper)
+            self._agenda.call(now, [self])
         elif self._wakes == "entry":
             for origin, train in self.entries(now):
-                self._wake_at_each(origin, train)
+                self.bundle.wake_at_each(origin + self._lag, train, [self])
 
-    def _wake_at_each(self, origin: int, train: Train) -> None:
-        for time in (train.times + (origin + self.lag)).tolist():
-            self._agenda.call(time, self, self._sleeper)
+    def _join(self, bundle: Bundle) -> None:
+        self.bundle, self.level = bundle, bundle.level
+        self.held, self.spans, self.entries = bundle.held, bundle.spans, bundle.entries
+        bundle.readers.append(self)
+        bundle.lag = max(bundle.lag, self._lag)
+        self._peers().append(self)
 
-    def tidy(self) -> None:
-        """Drop what the box can no longer ask for. Short lists are quicker for it to read."""
-        now = self._agenda.now - self.lag
-        past = self.forget(self.mark if self.mark < now else now)
-        if self.spill is not None:
-            self.spill += past
-        self._room = 2 * len(self.pieces) + (_SLACK_OF_LEVELS if self.level else _SLACK_OF_EVENTS)
+    def _leave(self) -> None:
+        self.bundle.readers.remove(self)
+        if self in (peers := self._peers()):
+            peers.remove(self)
+        self.bundle.at_entries = [each for each in self.bundle.at_entries if each[1]]
+
+    def _peers(self) -> list[Cause]:
+        """Those of its bundle that are woken at the same times."""
+        if self._wakes != "entry":
+            return self.bundle.at_trains if self._wakes == "train" else []
+        if self._lag not in dict(self.bundle.at_entries):
+            self.bundle.at_entries.append((self._lag, []))
+        return dict(self.bundle.at_entries)[self._lag]
 
 
 class Outlet:
     """One output of a box, with the wires that leave it."""
 
-    __slots__ = ("_agenda", "_wires", "heard")
+    __slots__ = ("_agenda", "_leading", "_wires", "heard")
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
         self._wires: list[Link] = []
+        self._leading: list[Link] = []
         self.heard = False
         """Whether any wire leaves it. Use it only to skip work that nobody would hear."""
 
     def connect(self, wire: Link) -> None:
         self._wires.append(wire)
-        self.heard = True
+        self.regroup()
 
     def disconnect(self, wire: Link) -> None:
         self._wires.remove(wire)
+        self.regroup()
+
+    def regroup(self) -> None:
+        """Wires that end in one sink need one delivery."""
+        self._leading = list({wire.sink: wire for wire in self._wires}.values())
         self.heard = bool(self._wires)
 
     def send(self, train: Train, after: int = 0) -> None:
         """Send a train whose origin lies `after` nanoseconds from now."""
-        first, last, now, delay = after + train.first, after + train.last, self._agenda.now, -1
+        first, last = train.first, train.last
         if last < first:
             return
-        if first < 0 or type(after) is not int:
+        if after < -first or type(after) is not int:
             raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
-        for wire in self._wires:
-            if wire.delay != delay:
-                delay = wire.delay
-                arrival = now + delay
-                piece = arrival + first, arrival + last, arrival + after, train, arrival
-            wire.sink.receive(piece)
+        for wire in self._leading:
+            arrival = self._agenda.now + wire.delay
+            origin = arrival + after
+            wire.sink.receive((origin + first, origin + last, origin, train, arrival))
 
     def put(self, key: int = 0, value: float = 0.0, tag: Any = None, after: int = 0) -> None:
         """Send one entry."""
@@ -233,6 +232,6 @@ class Outlet:
 
     def cancel(self, after: int = 0) -> None:
         """Take back the entries that were sent for `after` nanoseconds from now, or later."""
-        for wire in self._wires:
+        for wire in self._leading:
             arrival = self._agenda.now + wire.delay
             wire.sink.cut(arrival, arrival + after)

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any, Literal
 
-from sim.engine.agenda import Agenda
+from sim.engine.agenda import Agenda, Cause
 from sim.engine.blame import blaming
 from sim.engine.box import Box, Director, Log
+from sim.engine.bundle import Bundle
 from sim.engine.circuit import Circuit
 from sim.engine.line import Line, Outlet
 from sim.engine.plain import copied
@@ -37,6 +38,7 @@ class Simulation:
         self.mutable_wires = circuit.faulty | set(mutable_wires)
         self.agenda, self.log = Agenda(now, detail == "event"), Log()
         self.boxes = {name: self._box(name) for name in circuit.boxes}
+        self._bundles: dict[Hashable, Bundle] = {}
         self.wires = {name: self._wire(name) for name in circuit.wires}
         self.agenda.env.run()  # Each process goes to wait at its wakeup.
 
@@ -70,7 +72,7 @@ class Simulation:
                 vars(box).update(attributes)
                 box.prepare()
             if box.is_generator:
-                self.agenda.call(self.now, box, box.sleeper)
+                self.agenda.call(self.now, box.sleeper.alarms)
 
     def run(self, until: int) -> None:
         """Simulate every instant before `until`, or before the end of the phase."""
@@ -81,7 +83,7 @@ class Simulation:
         """Hand the director the script of a phase to begin now."""
         director = self.director
         director.next_script, director.ends = script, None
-        self.agenda.call(self.now, director, director.sleeper)
+        self.agenda.call(self.now, director.sleeper.alarms)
 
     def configure(self, circuit: Circuit) -> None:
         """Go on with other settings or lesions on the same boxes and wires."""
@@ -98,6 +100,7 @@ class Simulation:
             if not wire.faults and (silenced or settings != before.wires[name].settings):
                 self.mutable_wires |= {name}
                 wire.make_mutable(self.agenda, self._salt(name))
+                self._outlet(name).regroup()
             wire.configure(settings, silenced)
 
     def alter(self, name: str, attributes: Mapping[str, Any], wake: bool = False) -> None:
@@ -107,16 +110,16 @@ class Simulation:
         with blaming(name, self.agenda):
             box.prepare()
         if wake:
-            self.agenda.call(self.now, box, box.sleeper)
+            self.agenda.call(self.now, box.sleeper.alarms)
 
     def save(self) -> dict[str, Any]:
         """All that the future depends on. It shares arrays with the boxes: encode it at once."""
-        names = {cause: name for name, (cause, _) in self._causes().items()}
+        names = {cause: name for name, cause in self._causes().items()}
         return {
             "states": {name: box.state() for name, box in self.boxes.items()},
             "streams": {name: box.random.bit_generator.state for name, box in self.boxes.items()},
             "wires": {name: wire.save() for name, wire in self.wires.items()},
-            "due": {time: [names[c] for c in causes] for time, causes in self.agenda.due.items()},
+            "due": {time: sorted({names[c] for c in due}) for time, due in self.agenda.due.items()},
         }
 
     def load(self, saved: Mapping[str, Any]) -> None:
@@ -133,9 +136,7 @@ class Simulation:
             wire.load(saved["wires"][name])
         causes = self._causes()
         for time, names in saved["due"].items():
-            for name in names:
-                cause, box = causes[name]
-                self.agenda.call(time, cause, box.sleeper)
+            self.agenda.call(time, [causes[name] for name in names])
 
     def _box(self, name: str) -> Box:
         plan = self.circuit.boxes[name]
@@ -143,12 +144,12 @@ class Simulation:
         for port in plan.cls.outputs():
             setattr(box, port, Outlet(self.agenda))
         for port, inlet in plan.cls.inputs().items():
-            unwired = self._line(box, inlet, inlet.signal.kind == "level")
+            unwired = self._line(box, inlet, Bundle(inlet.signal.kind == "level", self.agenda))
             setattr(box, port, [] if isinstance(inlet, Inputs) else unwired)
         return box
 
-    def _line(self, box: Box, inlet: Inlet, level: bool) -> Line:
-        line = Line(level, self.agenda, inlet.wakes, box.sleeper)
+    def _line(self, box: Box, inlet: Inlet, bundle: Bundle) -> Line:
+        line = Line(bundle, self.agenda, inlet.wakes, box.sleeper)
         if box.is_generator and inlet.wakes == "entry":
             box.env.attach(line)
         return line
@@ -157,29 +158,34 @@ class Simulation:
         plan = self.circuit.wires[name]
         target = self.boxes[plan.target]
         inlet = target.inputs()[plan.input]
-        line = self._line(target, inlet, plan.level)
+        stepped, sealed = self.detail == "event", not is_trusted(type(target))
+        alike = plan.source, plan.output, plan.settings.delay, sealed
+        key = name if stepped or name in self.mutable_wires else alike
+        bundle = self._bundles.setdefault(key, Bundle(plan.level, self.agenda))
+        line = self._line(target, inlet, bundle)
         line.channel = plan.settings.channel
         if isinstance(inlet, Inputs):
             getattr(target, plan.input).append(line)
         else:
             setattr(target, plan.input, line)
         salt = self._salt(name) if name in self.mutable_wires else None
-        wire = Wire(self.agenda, line, self.detail == "event", salt, not is_trusted(type(target)))
+        wire = Wire(self.agenda, line, stepped, salt, sealed)
         wire.delay = plan.settings.delay
         if wire.faults:
             wire.faults.jitter, wire.faults.loss = plan.settings.jitter, plan.settings.loss
             wire.faults.silenced = name in self.circuit.silenced
-        getattr(self.boxes[plan.source], plan.output).connect(wire)
+        self._outlet(name).connect(wire)
         return wire
+
+    def _outlet(self, wire: str) -> Outlet:
+        plan = self.circuit.wires[wire]
+        return getattr(self.boxes[plan.source], plan.output)  # type: ignore[no-any-return]
 
     def _salt(self, wire: str) -> int:
         return int(stream(self.seed, f"wires.{wire}").integers(2**62))
 
-    def _causes(self) -> dict[str, tuple[Hashable, Box]]:
+    def _causes(self) -> dict[str, Cause]:
         """All that can wake a box, by name: its own alarms and its wires."""
-        causes: dict[str, tuple[Hashable, Box]] = {}
-        for name, box in self.boxes.items():
-            causes[f"boxes.{name}"] = box, box
-        for name, wire in self.wires.items():
-            causes[f"wires.{name}"] = wire.line, self.boxes[self.circuit.wires[name].target]
-        return causes
+        boxes = self.boxes.items()
+        alarms = {f"boxes.{name}": cause for name, box in boxes for cause in box.sleeper.alarms}
+        return alarms | {f"wires.{name}": wire.line for name, wire in self.wires.items()}

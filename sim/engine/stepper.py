@@ -6,7 +6,7 @@ from typing import Any
 import simpy
 
 from sim.engine.agenda import Agenda
-from sim.engine.line import Sink
+from sim.engine.bundle import Sink
 from sim.engine.train import SILENCE
 from sim.engine.waveform import Piece, place
 

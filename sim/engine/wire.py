@@ -1,28 +1,30 @@
 """A wire: a transport delay, then faults if it has any, then the receiver's line."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from sim.engine.agenda import Agenda
+from sim.engine.bundle import Bundle, Sink
 from sim.engine.circuit import WireSettings
 from sim.engine.faults import Faults
-from sim.engine.line import Line, Sink
+from sim.engine.line import Line
 from sim.engine.sealing import seal
 from sim.engine.stepper import Stepper
 from sim.engine.waveform import Piece
 
 
+@dataclass(frozen=True)
 class Sealer:
-    """Stands before a line, and makes all that reaches it read-only."""
+    """Stands before a bundle, and makes all that reaches it read-only."""
 
-    def __init__(self, line: Line) -> None:
-        self._line = line
+    bundle: Bundle
 
     def receive(self, piece: Piece) -> None:
         seal(piece[3])
-        self._line.receive(piece)
+        self.bundle.receive(piece)
 
     def cut(self, arrival: int, time: int) -> None:
-        self._line.cut(arrival, time)
+        self.bundle.cut(arrival, time)
 
 
 class Wire:
@@ -34,11 +36,14 @@ class Wire:
         self, agenda: Agenda, line: Line, stepped: bool, salt: int | None, sealed: bool
     ) -> None:
         self.line, self.delay, self.sealed = line, 1, sealed
-        self.sink: Sink = Sealer(line) if sealed else line
+        self.sink = self._end()
         self.stepper = Stepper(agenda, self.sink, line.level) if stepped else None
         self.sink = self.stepper or self.sink
         self.faults = None if salt is None else Faults(agenda, self.sink, line.level, salt)
         self.sink = self.faults or self.sink
+
+    def _end(self) -> Sink:
+        return Sealer(self.line.bundle) if self.sealed else self.line.bundle
 
     def projected(self) -> Any:
         """All that has reached the far end or is on its way, as `Waveform.save` gives it."""
@@ -47,6 +52,9 @@ class Wire:
 
     def make_mutable(self, agenda: Agenda, salt: int) -> None:
         """Put faults before the receiver of a wire that has so far simply carried what was sent."""
+        if not self.stepper:
+            self.line.part()
+            self.sink = self._end()
         self.sink = self.faults = Faults(agenda, self.sink, self.line.level, salt)
         self.faults.load((self.projected(), *self.faults.save()[1:]))
 
@@ -59,14 +67,17 @@ class Wire:
 
     def save(self) -> Any:
         """The messages in flight, the projected tails and the past that is kept."""
-        self.line.tidy()
         stages = self.line, self.stepper, self.faults
         return self.line.mark, [stage.save() if stage else None for stage in stages]
 
     def load(self, saved: Any) -> None:
-        self.line.mark, states = saved
-        for stage, state in zip((self.line, self.stepper, self.faults), states, strict=True):
+        self.line.mark, (pieces, *states) = saved
+        bundle = self.line.bundle
+        if len(pieces) > len(bundle.pieces):  # Its lines differ only in how far back they go.
+            bundle.pieces = []
+            bundle.load(pieces)
+        for stage, state in zip((self.stepper, self.faults), states, strict=True):
             if stage:
                 stage.load(state)
-        for piece in self.line.pieces if self.sealed else ():
+        for piece in bundle.pieces if self.sealed else ():
             seal(piece[3])

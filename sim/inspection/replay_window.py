@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.engine.box import Box
-from sim.engine.line import Line, Outlet, Sink
+from sim.engine.bundle import Bundle, Sink
+from sim.engine.line import Outlet
 from sim.engine.simulation import Simulation
 from sim.engine.train import SILENCE, Train
 from sim.engine.waveform import Piece, Waveform, place
@@ -44,7 +45,7 @@ class Event:
 class _Listener:
     """A wire of no delay that leads to no box. It learns what an output sends, and when."""
 
-    def __init__(self, line: Line, told: Callable[[], None]) -> None:
+    def __init__(self, line: Bundle, told: Callable[[], None]) -> None:
         self.delay, self._line, self._told = 0, line, told
         self.sink: Sink = self
 
@@ -82,7 +83,7 @@ class ReplayWindow:
         self._probe, self._outputs = probe, outputs
         self._selection = Selection(frozenset(self.circuit.boxes), frozenset(wires))
         self._pieces: dict[str, list[Piece]] = {}
-        self._lines: dict[Port, Line] = {}
+        self._lines: dict[Port, Bundle] = {}
         replay = None
         for stretch in history.stretches(self.since, self.until):
             replay = replay or Replay(history, stretch)
@@ -138,7 +139,7 @@ class ReplayWindow:
 
     def _attach(self, simulation: Simulation) -> list[tuple[Outlet, _Listener]]:
         for name in self._selection.wires - self._pieces.keys():
-            line = simulation.wires[name].line
+            line = simulation.wires[name].line.bundle
             earlier = Waveform(line.level, list(line.pieces) if line.level else [])
             earlier.truncate(simulation.now)
             self._pieces[name] = earlier.pieces[-1:]
@@ -148,7 +149,7 @@ class ReplayWindow:
         box = simulation.boxes[port[0]]
         levels = [w.level for w in self.circuit.wires.values() if (w.source, w.output) == port]
         level = any(levels) or box.outputs()[port[1]].signal.kind == "level"
-        line, old = Line(level, simulation.agenda), self._lines.get(port)
+        line, old = Bundle(level, simulation.agenda), self._lines.get(port)
         line.spill = old.spill if old else []
         line.load(old.save() if old else [])
         self._lines[port] = line

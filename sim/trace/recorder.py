@@ -78,20 +78,24 @@ def carrying(circuit: Circuit, signal: Signal) -> list[str]:
 def listen(simulation: Simulation, until: int, selection: Selection) -> list[Rows]:
     """Run the simulation as `Simulation.run` does, and return the selected events."""
     since = simulation.now
-    wires = [name for name in simulation.wires if name in selection.wires]
-    for name in wires:
-        simulation.wires[name].line.spill = []
+    bundles = {
+        name: w.line.bundle for name, w in simulation.wires.items() if name in selection.wires
+    }
+    for bundle in bundles.values():
+        bundle.spill = []
     for name in selection.boxes:
         simulation.boxes[name].traced = True
 
     simulation.run(until)
 
     rows = []
-    for name in wires:
-        wire, line = simulation.circuit.wires[name], simulation.wires[name].line
-        carried, line.spill = Waveform(line.level, (line.spill or []) + line.pieces), None
+    for name, bundle in bundles.items():
+        wire = simulation.circuit.wires[name]
+        carried = Waveform(bundle.level, (bundle.spill or []) + bundle.pieces)
         for origin, train in carried.entries(since, simulation.now):
             rows.append(Rows(origin, train, "message", wire.source, wire.output, name, wire.target))
+    for bundle in bundles.values():
+        bundle.spill = None
     for name in selection.boxes:
         simulation.boxes[name].traced = False
     for time, box, event, key, value, text in sorted(simulation.log.notes, key=lambda n: n[1]):

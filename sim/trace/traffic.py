@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sim.engine.bundle import Bundle, Sink
 from sim.engine.circuit import Circuit
-from sim.engine.line import Line, Sink
 from sim.engine.simulation import Simulation
 from sim.engine.train import Ints
 from sim.engine.waveform import Waveform
@@ -111,12 +111,12 @@ class Tap:
         self._circuits = {simulation.now: circuit}
         self._late: dict[str, dict[int, int]] = {name: {} for name in faulty}
         self._rows: dict[tuple[str, str], list[Rows]] = defaultdict(list)
-        self._lines: dict[Port, Line] = {}
+        self._lines: dict[Port, Bundle] = {}
         # What was sent earlier is read off the wire that has changed it least.
         for name in sorted(circuit.wires, key=lambda name: name in faulty):
             plan, wire = circuit.wires[name], simulation.wires[name]
             if (port := (plan.source, plan.output)) not in self._lines:
-                self._lines[port] = Line(plan.level, simulation.agenda)
+                self._lines[port] = Bundle(plan.level, simulation.agenda)
                 for _, origin, train in wire.faults.save()[0] if wire.faults else wire.projected():
                     delay, due = wire.delay, origin + (train.first if train else 0)
                     if wire.faults and due < self._began:
@@ -131,7 +131,7 @@ class Tap:
                         self._circuits[start] = earlier(start)
         for box, output in more:
             level = circuit.boxes[box].cls.outputs()[output].signal.kind == "level"
-            self._lines.setdefault((box, output), Line(level, simulation.agenda))
+            self._lines.setdefault((box, output), Bundle(level, simulation.agenda))
         self._leads = {port: _Lead(line) for port, line in self._lines.items()}
         for (box, output), line in self._lines.items():
             line.spill = []

@@ -8,6 +8,8 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import NuSVC
 
 import sim
+from components.queuing.cqm import CQM
+from components.queuing.kernel import Kernel
 from tests.helpers import EVERYTHING, events, gaussians, rows_of, run, scenario
 
 CYCLE = 100 * sim.MS
@@ -171,3 +173,24 @@ def test_settings_that_a_machine_cannot_follow_get_a_notice():
     dreaming = sim.load(scenario([IMPRINT, sleep("1s") | {"stage": "rem"}]))
     assert '"rem" has no effect' in dreaming.plan().notes[-1]
     assert "bias has no effect" in sim.load("masking", set={"memory.bias": -1}).plan().notes[-1]
+
+
+def test_a_bank_wakes_only_the_boxes_of_the_pairing(monkeypatch):
+    """So a cycle takes as many reactions with ten classes as with two."""
+
+    def reactions(data):
+        woken = []
+        with monkeypatch.context() as patch:
+            for cls in CQM, Kernel:
+                patch.setattr(
+                    cls, "react", lambda box, react=cls.react: (woken.append(box.now), react(box))
+                )
+            simulator = sim.load(scenario([IMPRINT, sleep("9s")], data=data)).start()
+            simulator.advance(until=lambda each: each.phase == "sleep")
+            simulator.advance("1s")
+            woken.clear()
+            simulator.advance("5s")
+        return len(woken)
+
+    digits = {"train": "builtin:digits", "test": 0.95}
+    assert reactions(digits) == reactions({"train": gaussians(12), "test": 0}) == 4 * 50
