@@ -28,7 +28,13 @@ _QUANTITIES: dict[sim.Signal | str, tuple[str, str]] = {
     **dict.fromkeys(["burst", "refractory", "forgotten", "imprint lost", "lost"], ("", "")),
 }
 """Of all whose key is a stimulus or a stored pattern."""
-_KEYLESS = signals.TICK, signals.MODE, signals.ORDER, signals.SCENE
+_KEYLESS = signals.TICK, signals.MODE, signals.ORDER, signals.SCENE, signals.AROUSAL
+_OTHERS: dict[sim.Signal | str, tuple[str, str]] = {
+    **dict.fromkeys(_KEYLESS, ("", "")),
+    signals.AROUSAL: ("share that flows", ""),
+    signals.CENSUS: ("patterns stored", ""),
+    signals.VOLTAGES: ("potential", "mV"),
+}
 _DECISIONS, _MOST_POINTS = 50, 200
 
 
@@ -56,6 +62,8 @@ class Legend(sim.Legend):
         task = self._task
         if about == signals.CENSUS and key in range(len(task.classes)):
             return str(task.classes[key])
+        if about == signals.VOLTAGES:
+            return super().name(sim.SPIKES, key)
         if about in _KEYLESS or (about in _QUANTITIES and key < 0):
             return ""
         if about not in _QUANTITIES or key >= len(task.rows):
@@ -65,9 +73,7 @@ class Legend(sim.Legend):
         return f"{task.names.get(key, f'row {task.rows[key]}')} ({task.labels[key]})"
 
     def quantity(self, about: sim.Signal | str) -> tuple[str, str]:
-        if about == signals.CENSUS:
-            return "patterns stored", ""
-        return ("", "") if about in _KEYLESS else _QUANTITIES.get(about) or super().quantity(about)
+        return _QUANTITIES.get(about) or _OTHERS.get(about) or super().quantity(about)
 
     def progress(self) -> list[sim.Picture]:
         return [*(list(self._gap()) or self._objective()), *self._accuracy()]
@@ -81,7 +87,9 @@ class Legend(sim.Legend):
         elif issubclass(cls, SummingUnit):
             found += pictures.ramp(box, now, moments)
         found += pictures.held(self._task, self._named, box, now, moments)
-        return [*found, *super().pictures(box, now, moments)]
+        found += pictures.voltages(box, now, moments)
+        found += self.rasters(box, now, moments)
+        return found or super().pictures(box, now, moments)
 
     def explain(
         self, event: sim.Event, moments: sim.Moments

@@ -72,7 +72,7 @@ class Legend:
         return []
 
     def pictures(self, box: str, now: int, moments: "Moments") -> list[Picture]:
-        """A box once the instant `now` has happened: its spikes, and the vectors in its state."""
+        """A box once the instant `now` has happened: its spikes, or else the vectors in its state."""
         state = moments.after(now).state(box)
         vectors = [
             Picture(name, "bars", [Series(name, np.arange(len(value)), value)], "place")
@@ -80,7 +80,7 @@ class Legend:
             if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind == "f"
             if 1 < len(value) <= _MOST_BARS
         ]
-        return [*self._rasters(box, now, moments), *vectors[:_MOST_ARRAYS]]
+        return self.rasters(box, now, moments) or vectors[:_MOST_ARRAYS]
 
     def explain(
         self, event: "Event", moments: "Moments"
@@ -88,7 +88,7 @@ class Legend:
         """What the model can add about a note, or about an entry at the time that it left."""
         return None
 
-    def _rasters(self, box: str, now: int, moments: "Moments") -> list[Picture]:
+    def rasters(self, box: str, now: int, moments: "Moments") -> list[Picture]:
         traffic, pictures = moments.traffic(now - _RASTER, now + _RASTER), []
         for port, output in traffic.circuit(now).boxes[box].cls.outputs().items():
             if output.signal == SPIKES and (box, port) in traffic.trains:

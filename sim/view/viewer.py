@@ -123,6 +123,7 @@ class Viewer:
             "age": now - entry.events.time.item(0),
             "name": self.lanes.names(entry)[key],
             "text": text,
+            "value": entry.events.value.item(0),
             "kind": self.lanes.kind(stream, text),
         }
 

@@ -15,6 +15,7 @@ from components.world.signals import Percept
 
 Namer = Callable[[int], str]
 Answer = tuple[sim.Explanation, list[sim.Picture]]
+_AROUND = 250 * sim.MS
 _MOST_BARS, _MOST_POINTS, _MOST_PAIRINGS, _MOST_ROWS = 600, 400, 3, 8
 
 
@@ -98,6 +99,21 @@ def held(
                 title = f"{percept.text.capitalize()}: {name(percept.stimulus)}"
                 yield sim.Picture(title, "bars", [series], "feature", "scaled value")
                 return
+
+
+def voltages(box: str, now: int, moments: sim.Moments) -> Iterator[sim.Picture]:
+    traffic = moments.traffic(now - _AROUND, now + _AROUND)
+    for port, output in traffic.circuit(now).boxes[box].cls.outputs().items():
+        if output.signal == signals.VOLTAGES:
+            samples = traffic.sent((box, port))
+            samples = samples[abs(samples.time - now) < _AROUND]
+            series = [
+                sim.Series(f"cell {cell}", (own.time - now) / sim.MS, own.value, colour)
+                for cell, colour in zip(np.unique(samples.key), sim.PALETTE[:4], strict=False)
+                for own in [samples[samples.key == cell]]
+            ]
+            if series:
+                yield sim.Picture("Voltages", "lines", series, "ms from now", "mV", 0)
 
 
 def decision(task: Task, why: sim.Explanation) -> Answer:

@@ -1,6 +1,6 @@
 // Paints lanes on a canvas. Marks too close to be told apart become cells that show their density.
 
-import { exact, ticks } from "./words.js";
+import { exact, number, ticks } from "./words.js";
 
 const INK = "#22272e", MUTED = "#59636e", RED = "#c62828", BAND = "#f3f5f8";
 const FONT = 'Helvetica, Arial, "Liberation Sans", sans-serif';
@@ -188,8 +188,8 @@ export class Painter {
     } else this.fill(Math.round(Math.min(hit.left, layout.right - 1)) - (hit.left > layout.left + 1), y - 7, STROKE, 14, this.colour(hit), gone ? 0.4 : 1);
     if (hit.lost && next?.left - left < 10) this.fill(left - 1, y + 8, next.left - left + 1, 2, RED);
     else if (hit.lost) for (const way of [-3, 3]) this.line(left + 1, y - way, left + 7, y + way, RED, 1.5);
-    const short = name.split(" (")[0], word = bar || row.note ? text.split(",")[0] : "";
-    const choices = [[text, name], [word, name], [word, short], [short || word], [short.replace(/^(row|key|cell) /, "")]];
+    const short = name.split(" (")[0] || (bar && !text && row.quantity ? number(marks.value[index]) : ""), word = bar || row.note ? text.split(",")[0] : "";
+    const choices = [[text, name || short], [word, name || short], [word, short], [short || word], [short.replace(/^(row|key|cell) /, "")]];
     this.pen.font = `11px ${FONT}`;
     const labels = room < 8 || hit.others ? [] : choices.slice(bar || row.note ? 0 : 2).map((parts) => parts.filter(Boolean).join(" · "));
     hit.label = labels.find((label) => this.pen.measureText(label).width <= room) ?? "";

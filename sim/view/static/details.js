@@ -2,7 +2,7 @@
 
 import { picture } from "./picture.js";
 import { describe, list } from "./timeline.js";
-import { add, exact, number } from "./words.js";
+import { add, exact, number, rough } from "./words.js";
 
 function table(parent, head, rows) {
   const element = add(add(parent, "div", "", "scrolls"), "table"), top = add(element, "tr");
@@ -13,15 +13,15 @@ function table(parent, head, rows) {
   }
 }
 
-function causes(parent, found, go) {
+function causes(parent, found, sent, go) {
   const items = add(parent, "ul", "", "causes");
   for (const cause of found) {
     const item = add(items, "li"), button = add(item, "button");
     add(button, "strong", `${cause.box} · ${cause.event}`);
     add(button, "span", ` ${[cause.text.split(",")[0], cause.name].filter(Boolean).join(" · ")} `);
-    add(button, "span", `${cause.wire ? `by ${cause.wire} ` : ""}at ${exact(cause.time)}`, "hint");
+    add(button, "span", `${cause.wire ? `by ${cause.wire}, ` : ""}${cause.time < sent ? `${rough(sent - cause.time)} before` : "in that instant"}`, "hint");
     button.onclick = () => go(cause.time);
-    if (cause.causes.length) causes(item, cause.causes, go);
+    if (cause.causes.length) causes(item, cause.causes, sent, go);
   }
 }
 
@@ -34,7 +34,7 @@ function markOf(lanes, { box, row: name, sent, key }) {
 
 /** `kin` are the other members of a bank, and the wires of a box: pairs of a name and a selection. */
 export function showDetails(element, selected, found, kin, { select, go }) {
-  const wasOpen = element.querySelector("details")?.open;
+  const wasOpen = element.querySelector("details")?.open, width = element.clientWidth;
   element.replaceChildren();
   if (!selected) return add(element, "p", "Select a box, a wire, or a mark on the timeline.", "hint");
   const { title, subtitle, text, facts, pictures, tables, state } = { ...found, ...(found.lanes && markOf(found.lanes, selected)) };
@@ -44,11 +44,11 @@ export function showDetails(element, selected, found, kin, { select, go }) {
   Object.assign(add(heading, "button", "×", "close"), { ariaLabel: "Close", onclick: () => select(null) });
   if (facts) list(element, facts);
   for (const sentence of text ?? []) add(element, "p", sentence, facts ? "" : "hint");
-  for (const each of pictures ?? []) picture(element, each, element.clientWidth);
+  for (const each of pictures ?? []) picture(element, each, width);
   for (const [name, rows] of Object.entries(tables ?? {})) {
     if (rows.length) add(element, "h3", name), table(element, Object.keys(rows[0]), rows.map(Object.values));
   }
-  if (found.causes?.length) add(element, "h3", "Causes"), causes(element, found.causes, go);
+  if (found.causes?.length) add(element, "h3", "Causes"), causes(element, found.causes, selected.sent, go);
   const pills = add(element, "div", "", "pills");
   for (const [name, other] of kin) add(pills, "button", name).onclick = () => select(other);
   if (!state?.length) return;

@@ -24,7 +24,7 @@ export function picture(parent, { title, shape, series, x: xTitle, y: yTitle, no
   // A bar without a width stands round its place.
   const ends = (each, place) => (each.widths.length ? [each.x[place], each.x[place] + each.widths[place]] : [each.x[place] - 0.45, each.x[place] + 0.45]);
   const xs = extent(series.flatMap((each) => (shape === "bars" ? each.x.flatMap((_, place) => ends(each, place)) : each.x)).concat(now ?? []));
-  const ys = extent(series.flatMap((each) => each.y), shape !== "strokes");
+  const ys = extent(series.flatMap((each) => each.y), shape === "bars");
   const x = (value) => LEFT + ((value - xs[0]) / (xs[1] - xs[0])) * (width - LEFT - 10);
   const y = (value) => floor - ((value - ys[0]) / (ys[1] - ys[0])) * (floor - TOP);
   for (const value of steps(ys, 4, shape === "strokes")) {

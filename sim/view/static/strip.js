@@ -38,7 +38,8 @@ export class Strip {
   draw(outlines = this.outlines) {
     if (!(this.outlines = outlines)) return;
     const [original, branch] = outlines, width = this.element.clientWidth, [since, until] = this.range();
-    const floor = PHASES + CURVE * original.progress.length + (original.progress.length ? 4 : 14);
+    const { changes } = branch ?? original;
+    const floor = PHASES + CURVE * original.progress.length + (changes.length ? 18 : 6);
     const svg = sheet(this.element, width, floor + AXIS);
     const x = (this.x = (time) => ((time - since) / (until - since)) * width);
     const within = (time) => Math.min(Math.max(x(time), 0), width);
@@ -59,11 +60,10 @@ export class Strip {
       const label = `${curve.title}: ${number(lines[0].y[0])} → ${number(lines[0].y.at(-1))}${lines[1] ? `; dashed, the branch: ${number(lines[1].y.at(-1))}` : ""}`;
       draw(svg, "text", { x: width - 6, y: top - 6, "text-anchor": "end", class: "rimmed" }, fitted(label, width));
     });
-    const changes = (branch ?? original).changes;
     changes.forEach(([time, text], place) => {
       draw(draw(svg, "path", { d: `M${x(time)} ${PHASES}V${floor}`, class: "change" }), "title", {}, `${text}, at ${exact(time)}`);
-      const room = within(changes[place + 1]?.[0] ?? until) - x(time) - 8, flipped = !place && room < 120 && x(time) > room;
-      const at = { x: x(time) + (flipped ? -4 : 4), y: PHASES + 12, "text-anchor": flipped ? "end" : "start" };
+      const room = within(changes[place + 1]?.[0] ?? until) - x(time) - 8, flipped = !place && room > 0 && room < 120 && x(time) > room;
+      const at = { x: x(time) + (flipped ? -4 : 4), y: floor - 4, "text-anchor": flipped ? "end" : "start" };
       draw(svg, "text", { ...at, class: "changed rimmed" }, fitted(text, flipped ? x(time) - 8 : room));
     });
     const { marks } = ticks(since, until, width / 90);

@@ -1,7 +1,7 @@
 // The wiring, alive: what each box holds, and the entries that are on their way along each wire.
 
 import { draw, fitted, sheet, whenResized } from "./svg.js";
-import { add, rough } from "./words.js";
+import { add, number, rough } from "./words.js";
 
 const TINTS = ["#0072b2", "#009e73", "#e69f00", "#6b4c9a", "#cc79a7", "#56b4e9", "#8c6d31"];
 const HEIGHT = 46, BEND = 9;
@@ -94,7 +94,7 @@ export class Wiring {
       const members = node.boxes.includes(selected?.box) ? [selected.box] : node.boxes;
       const entries = members.flatMap((box) => (Object.hasOwn(boxes, box) ? boxes[box].map((each) => ({ ...each, box })) : []));
       const [first] = entries.sort((a, b) => rank(a) - rank(b) || !a.name - !b.name), room = this.width - 14;
-      const word = first?.note || !first?.holds ? first?.row : first.text.split(",")[0], name = first?.name.split(" (")[0];
+      const word = first?.note || !first?.holds ? first?.row : first.text.split(",")[0] || (first.name ? "" : number(first.value)), name = first?.name.split(" (")[0];
       const choices = [[word, name], [(first?.note ? word : name) || word]].map((parts) => parts.filter(Boolean).join(" · "));
       node.shown = first?.box ?? members[0];
       node.text.textContent = choices.find((text) => fitted(text, room) === text) ?? fitted(choices.at(-1), room);
