@@ -72,7 +72,7 @@ class Legend:
         return []
 
     def pictures(self, box: str, now: int, moments: "Moments") -> list[Picture]:
-        """A box once the instant `now` has happened: its spikes, or else the vectors in its state."""
+        """A box after the instant `now`: its spikes, or else the vectors in its state."""
         state = moments.after(now).state(box)
         vectors = [
             Picture(name, "bars", [Series(name, np.arange(len(value)), value)], "place")
