@@ -46,8 +46,11 @@ def marks(svg, kind):
 
 def is_whole(svg):
     """Whether nothing is drawn outside the picture: painting over a margin changes nothing."""
-    width, height = map(float, ElementTree.fromstring(svg).get("viewBox").split()[2:])
+    root = ElementTree.fromstring(svg)
+    left, _, width, height = map(float, root.get("viewBox").split())
+    font = " ".join(f'{key}="{value}"' for key, value in root.items() if key.startswith("font"))
     inner = svg[svg.index(">") + 1 : svg.rindex("</svg>")]
+    inner = f'<g transform="translate({-left})" {font}>{inner}</g>'
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-200 -200 {width + 400} {height + 400}">'
         f'<rect x="-200" y="-200" width="9999" height="9999" fill="white"/>'

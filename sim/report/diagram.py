@@ -1,9 +1,21 @@
 """The wiring as a figure."""
 
+from dataclasses import dataclass
+
+import networkx as nx
+
 from sim.engine.time import MS
-from sim.report.figure import Figure, stack
+from sim.report.figure import WIDTH, Figure, stack
 from sim.scenario.plan import Plan
 from sim.wiring.drawing import draw
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Diagram(Figure):
+    wiring: nx.MultiDiGraph
+
+    def to_svg(self, width: int = WIDTH) -> str:
+        return draw(self.wiring, width)
 
 
 def diagram(plan: Plan) -> Figure:
@@ -21,4 +33,4 @@ def diagram(plan: Plan) -> Figure:
     caption = (
         f"The {len(plan.wiring)} boxes and {len(wires)} wires of {plan.wiring.name}, by region."
     )
-    return Figure("Wiring", caption, columns, svg=draw(plan.wiring), wide=True)
+    return Diagram("Wiring", caption, columns, svg=draw(plan.wiring), wide=True, wiring=plan.wiring)

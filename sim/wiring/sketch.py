@@ -32,6 +32,11 @@ class Node:
     def label(self) -> str:
         return _counted(self.name, self.count)
 
+    @property
+    def kind(self) -> str:
+        """The type, unless the name tells it."""
+        return "" if self.name.startswith(self.type) else self.type
+
 
 @dataclass
 class Link:
