@@ -33,6 +33,15 @@ COMPARED = {
         "dream_departure": ".1%",
     },
 }
+TITLES = {
+    "d_prime": "d′",
+    "agreement": "agreement with exact SVM",
+    "exact_accuracy": "accuracy of exact SVM",
+    "batch_accuracy": "accuracy of exact SVM on all rows",
+    "samples": "samples per decision",
+    "bursts": "bursts per decision",
+    "miscredited": "miscredited feedback",
+}
 FORMATS = dict.fromkeys(["batch_accuracy", "day_accuracy", "morning_accuracy", "worst_gap"], ".1%")
 LIMITS = dict.fromkeys(["objective_gap", "worst_gap", "bursts", "samples"], (0.0, math.inf))
 
@@ -44,6 +53,7 @@ class Recognition(sim.Model):
     interventions = INTERVENTIONS
     alternatives = ("for", "cycles"), ("x", "row")
     metrics = METRICS
+    titles = TITLES
     compared = COMPARED
     formats = FORMATS
     limits = LIMITS

@@ -59,9 +59,7 @@ class CompareReport(SweepReport):
         return found
 
     def _table(self, title: str, metrics: list[Metric]) -> Overview:
-        rows = [
-            [m.name.replace("_", " "), *(self.cell(m, own) for own in self.means)] for m in metrics
-        ]
+        rows = [[m.title, *(self.cell(m, own) for own in self.means)] for m in metrics]
         return Overview(title, ["", *self.wirings], rows)
 
 

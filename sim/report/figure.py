@@ -54,7 +54,8 @@ class Figure:
     """A column of text whose values, such as phases, are drawn one at a time. A page offers the
     choice; elsewhere the first is drawn, unless `view` picks another."""
     label: Sequence[str] = ()
-    """Columns of text whose first values head the drawing, a line each, to say what it shows."""
+    """Columns of text whose first values head the drawing, a line each, to say what it shows.
+    Without any, a view that is drawn alone is headed by its name."""
 
     def view_names(self) -> list[str]:
         return list(dict.fromkeys(self.columns[self.views])) if self.views else []
@@ -102,7 +103,8 @@ class Figure:
             return self.svg
         table = self.view().table()
         rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
-        spec = self.spec(width) | {"datasets": {"data": rows}}
+        label = self.label or ([self.views] if self.views else [])
+        spec = replace(self, label=label).spec(width) | {"datasets": {"data": rows}}
         return str(convert("vegalite_to_svg", for_vega(spec), allowed_base_urls=[]))
 
     def save(self, path: str | Path, width: str | None = None) -> tuple[Path, Path]:

@@ -7,13 +7,17 @@ from typing import Any
 
 _LETTER, _SYMBOL = 6.2, 30
 """In pixels: a little over the mean width of a letter, and a legend's symbol with its gaps."""
-_LEADING = 12
+_LEADING, _AXIS = 12, 70
 _LEGENDS = ("color", "fill", "stroke", "shape", "strokeDash")
 
 
 def fit_names(spec: dict[str, Any], columns: Mapping[str, list[Any]], width: int) -> None:
     """Give each legend as many columns as fit, and break long names and titles into lines."""
-    room = width - 70  # A legend begins where the y axis ends.
+    room = width - _AXIS
+    if _has_names_on_the_left(spec):
+        # A legend begins where the y axis ends, unless it is hung from the other end.
+        layout = {side: {"anchor": "end"} for side in ("top", "bottom")}
+        spec["config"] = spec["config"] | {"legend": spec["config"]["legend"] | {"layout": layout}}
     _break_title(spec, room)
     for channel, encoding in _encodings(spec):
         guide = "legend" if channel in _LEGENDS else "axis"
@@ -45,6 +49,16 @@ def fit_names(spec: dict[str, Any], columns: Mapping[str, list[Any]], width: int
             if guide == "axis":
                 middle = {"expr": f"{_LEADING / 2} * (1 - length({parts}))"}
                 own |= {"labelLineHeight": _LEADING, "labelOffset": middle}
+
+
+def _has_names_on_the_left(spec: Mapping[str, Any]) -> bool:
+    mark, y = spec.get("mark"), spec.get("encoding", {}).get("y", {})
+    x = mark.get("x") if isinstance(mark, dict) else None
+    return (
+        (isinstance(x, int | float) and x < 0)
+        or (y.get("type") == "nominal" and y.get("axis", {}) is not None)
+        or any(map(_has_names_on_the_left, spec.get("layer", ())))
+    )
 
 
 def _break_title(titled: dict[str, Any], room: int) -> None:

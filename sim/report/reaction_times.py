@@ -1,12 +1,12 @@
 """The distributions of reaction times, for right and for wrong answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from sim.report.figure import Figure, stack
-from sim.report.legends import broken
 from sim.report.style import EXACT, time_unit
 from sim.scenario.model import Trial
 
@@ -63,21 +63,18 @@ def reaction_times(tallies: Sequence[tuple[str, Tally]], pooled: str = "") -> Fi
         caption += f" Only the last {_MOST_GROUPS} groups of trials are kept."
     if len(views) > _MOST_VIEWS:
         caption += f" These are the first {_MOST_VIEWS} of {len(views):,} views."
-    columns = stack(parts)
-    return Figure("Reaction times", caption, columns, lambda c: _draw(c, columns), views="view")
+    draw, label = partial(_draw, unit=unit), ("view", "trials")
+    return Figure("Reaction times", caption, stack(parts), draw, views="view", label=label)
 
 
-def _draw(chart: Any, columns: Mapping[str, list[Any]]) -> Any:
+def _draw(chart: Any, unit: str) -> Any:
     import altair as alt
 
-    first, last = min(columns["time"]), max(columns["time"])
-    room = (last - first) / 20 or last / 10 or 1
-    scale = {"domain": [max(first - room, 0), last + room], "nice": False, "zero": False}
-    x = alt.X("time:Q", title=f"reaction time ({columns['unit'][0]})", scale=scale)
+    x = alt.X("time:Q", title=f"reaction time ({unit})").scale(nice=False, zero=False, padding=12)
     y = alt.Y("share:Q", title="share of answers so far", scale={"domain": [0, 1]})
     answers = ["right", "wrong"]
     colour = alt.Color("answer:N", title=None, scale={"domain": answers})
-    steps = (  # Each time gives the foot of its step, and its top.
+    return (  # Each time gives the foot of its step, and its top.
         chart.transform_joinaggregate(total="sum(count)", groupby=["answer"])
         .transform_calculate(foot="datum.cumulative_share - datum.count / datum.total")
         .transform_fold(["foot", "cumulative_share"], as_=["end", "share"])
@@ -92,8 +89,3 @@ def _draw(chart: Any, columns: Mapping[str, list[Any]]) -> Any:
             tooltip=["answer:N", "time:Q", "count:Q"],
         )
     )
-    lines = f"split({broken('datum.view', 50)} + '\\n' + datum.trials, '\\n')"
-    about = chart.transform_aggregate(rows="count()", groupby=["view", "trials"])
-    place = {"x": 0, "y": {"expr": "5 - 13 * length(datum.lines)"}, "lineHeight": 13}
-    about = about.transform_calculate(lines=lines).mark_text(align="left", **place)
-    return steps + about.encode(text="lines:N")

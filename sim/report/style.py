@@ -16,6 +16,7 @@ CONFIG = {
     "background": "white",
     "view": {"stroke": None},
     "axis": {**_TEXT, "grid": False, "domainColor": MUTED, "tickColor": MUTED, "tickSize": 4},
+    "axisX": {"labelSeparation": 4},
     "axisY": {"titlePadding": 8},
     "legend": {**_TEXT, "orient": "top", "titleOrient": "left", "offset": 8, "symbolOpacity": 1},
     "title": {"fontSize": 11, "fontWeight": "normal", "color": INK, "anchor": "start"},

@@ -81,7 +81,7 @@ class SweepReport:
             ]
             for found in self.means[:most_rows]
         ]
-        names = [m.name if "." in m.name else m.name.replace("_", " ") for m in self.headline]
+        names = [m.name if "." in m.name else m.title for m in self.headline]
         title = self.about_seeds() + "; offsets held" * self.folder.design.keep_offsets
         if len(self.means) > most_rows:
             title += f"; the first {most_rows} of {len(self.means):,} combinations"

@@ -155,7 +155,7 @@ def _lines(
         )
 
     marks = ("bars", "rings") if few else ("bands", "thin lines")
-    figure = table.figure(f"{metric.name} against {x.key}", chart, *marks)
+    figure = table.figure(f"{metric.title} against {x.key}", chart, *marks)
     return replace(figure, caption=figure.caption + " Series are set slightly apart." * apart)
 
 
@@ -216,7 +216,7 @@ def _heat_map(
         numbers = numbers.mark_text(fontSize=size).encode(text="number:N", color=ink)
         return (squares + numbers).properties(title=rest)
 
-    title = f"{metric.name} over {x.key} and {y.key}" + (f": {rest}" if rest else "")
+    title = f"{metric.title} over {x.key} and {y.key}" + (f": {rest}" if rest else "")
     return table.figure(title, chart)
 
 
@@ -240,7 +240,7 @@ def _side_by_side(metric: Metric, named: list[tuple[str, Spread | None]]) -> Fig
         layers = seeds.encode(x=alt.X("value:Q", **x)) + bars + dots
         return layers.properties(height=28 * len(names) + 8)
 
-    return table.figure(metric.name, chart, "bars", "rings")
+    return table.figure(metric.title, chart, "bars", "rings")
 
 
 class _Table:
@@ -256,7 +256,7 @@ class _Table:
         self.limits = metric.possible(self.values)
 
     def guide(self) -> dict[str, Any]:
-        title = self.metric.name.rpartition("*.")[2] + (f" ({self.unit})" if self.unit else "")
+        title = self.metric.title + (f" ({self.unit})" if self.unit else "")
         return {"title": title, "format": ".10~p" if self.metric.is_share else EXACT}
 
     def channel(self, whole: bool = False) -> dict[str, Any]:

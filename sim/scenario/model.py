@@ -216,6 +216,8 @@ class Model:
     """Keys of a phase or its items that say one thing: `--set` of one drops the others."""
     metrics: ClassVar[Mapping[str, str]]
     """The numbers that `[[expect]]` can test, each with its meaning."""
+    titles: ClassVar[Mapping[str, str]] = {}
+    """What axes and tables call a metric, where its name with spaces will not do."""
     compared: ClassVar[Mapping[str, Mapping[str, str]]] = {}
     """Under headings, the metrics that comparisons and sweeps show, each with its format: a format
     specification, or "time" for seconds. The first heading has the results, others the causes."""

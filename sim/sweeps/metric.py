@@ -14,6 +14,8 @@ class Metric:
     """A format specification, or "time" for seconds."""
     meaning: str = ""
     limits: tuple[float, float] | None = None
+    called: str = ""
+    """The model's title for the last part of the name."""
 
     @classmethod
     def of(cls, name: str, models: Iterable[type[Model]]) -> "Metric":
@@ -24,8 +26,17 @@ class Metric:
                 k: v for each in [model.formats, *model.compared.values()] for k, v in each.items()
             }
             form, meaning = forms.get(own, found.form), model.metrics.get(own, found.meaning)
-            found = cls(name, form, meaning, model.limits.get(own, found.limits))
+            limits = model.limits.get(own, found.limits)
+            found = cls(name, form, meaning, limits, model.titles.get(own, found.called))
         return replace(found, form="time") if own.endswith("_seconds") else found
+
+    @property
+    def title(self) -> str:
+        """Of "morning.d_prime", "morning: d′". What a `*` stands for is left to a legend."""
+        *scope, own = self.name.split(".")
+        words = self.called or own.removesuffix("_seconds").replace("_", " ")
+        scope = [part for part in scope if part not in ("*", "stimuli")]
+        return f"{', '.join(scope)}: {words}" if scope else words
 
     @property
     def is_share(self) -> bool:

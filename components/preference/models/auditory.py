@@ -15,6 +15,7 @@ from ..boxes.roles import Classifier, ClusteredLayer, Examiner, Presenter
 from ..boxes.signals import Lesson
 from ..speech.scores import reference_table, score, score_table
 from .corpus import SECTIONS, Corpus, load_corpus, new_recordings
+from .legend import Legend
 from .trials import (
     PREDICTIONS,
     Table,
@@ -140,6 +141,9 @@ class Auditory(sim.Model):
         made = {row["trial"]: (row["best"], row["score"]) for row in records["decisions"]}
         rows = ((n, *made.get(n, (None, None)), each.name) for n, each in enumerate(recordings))
         return sim.Prediction(table(("row", "predicted", "score", "file"), rows))
+
+    def legend(self, run: sim.Run) -> sim.Legend:
+        return Legend(run.plan().build.context)
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from components.recognition.figures.answers import confusion

@@ -29,6 +29,7 @@ from ..speech.listener import Listener
 from ..speech.readout import event_preference, window_preference
 from .control import beside_the_control, control_accuracy
 from .corpus import SECTIONS, Corpus, load_corpus, new_recordings
+from .legend import Legend
 from .trials import share, the_box
 
 MOST_WORDS = 40
@@ -70,6 +71,7 @@ class AuditorySVM(sim.Model):
     interventions = {"weight": Recognition.interventions["weight"]}  # noqa: RUF012
     alternatives = Recognition.alternatives
     metrics = METRICS | OWN_METRICS
+    titles = Recognition.titles
     compared = COMPARED | {"Results": COMPARED["Results"] | {"control_accuracy": ".1%"}}
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -141,7 +143,16 @@ class AuditorySVM(sim.Model):
 
     migrate, check, intervene = Recognition.migrate, Recognition.check, Recognition.intervene
     presentations = Recognition.presentations
-    legend = Recognition.legend
+
+    def legend(self, run: sim.Run) -> sim.Legend:
+        from components.recognition.legend import Legend as OfMachine
+
+        class OfBoth(OfMachine, Legend):
+            """What the machine has no name for is left to the ear."""
+
+        both = OfBoth(run)
+        Legend.__init__(both, run.plan().build.context.corpus)
+        return both
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import speech_figures

@@ -16,6 +16,7 @@ from ..boxes.cued import CuedNetwork, IntervalReader
 from ..boxes.hobs import Turn
 from ..boxes.roles import Examiner, Presenter
 from ..networks.volleys import Volley
+from .legend import Legend
 from .trials import (
     PREDICTIONS,
     Table,
@@ -35,6 +36,7 @@ METRICS = {
     "accuracy": "The share of trials in which just the symbols cued were named.",
     "lasted": "The mean time from a trial's start to its last interval with spikes, in seconds.",
 }
+TITLES = {"lasted": "length of activity"}
 COMPARED = {"Results": {"recall": ".1%", "precision": ".1%", "accuracy": ".1%", "lasted": "time"}}
 
 
@@ -73,6 +75,7 @@ class Cued(sim.Model):
 
     phases = PHASES
     metrics = METRICS
+    titles = TITLES
     compared = COMPARED
 
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -128,6 +131,9 @@ class Cued(sim.Model):
             replace(each, label=cued, predicted=_list(trials[each.trial].matched))
             for _, each in presented(phase)
         ]
+
+    def legend(self, run: sim.Run) -> sim.Legend:
+        return Legend()
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import cued_figures

@@ -20,6 +20,7 @@ from ..boxes.roles import Acceptor, Examiner, Presenter
 from ..boxes.signals import Lesson
 from ..framework.machines import distinguish, minimise
 from ..networks.language import Language
+from .legend import Legend
 from .trials import PREDICTIONS, overview, share, table, the_box, trials_of, unanswered
 
 MOST_SYMBOLS = 1_000_000
@@ -135,6 +136,9 @@ class RegularLanguage(sim.Model):
         table = run.table("losses").to_pydict()
         last = dict(zip(table["update"], table["loss"], strict=True))
         return {"learning": sim.Curve("loss", "update", [*last], [*last.values()])} if last else {}
+
+    def legend(self, run: sim.Run) -> sim.Legend:
+        return Legend()
 
     def figures(self, run: sim.Run) -> Mapping[str, Any]:
         from . import language_figures

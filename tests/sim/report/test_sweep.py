@@ -137,4 +137,4 @@ def test_a_comparison_has_the_same_rows_in_any_order(study):
 
     mixed = [design.wirings[0], design.wirings[1] | {"model": "auditory"}]
     assert names(mixed) == names(mixed[::-1])
-    assert "samples" in names(mixed)[1]
+    assert "samples per decision" in names(mixed)[1]

@@ -7,6 +7,7 @@ import altair as alt
 import pytest
 
 import sim
+from components.recognition.model import Recognition
 from sim.report.reaction_times import reaction_times, tally
 from sim.report.sweep_figures import figures
 from sim.scenario.model import Trial
@@ -137,3 +138,24 @@ def test_reaction_times_are_apart_for_right_and_wrong_answers():
 def test_a_mean_is_written_with_its_spread(form, values, text):
     found = Spread.of(values)
     assert Metric("m", form).text(found.mean, found.sd) == text
+
+
+def test_each_view_of_reaction_times_has_an_axis_to_suit_it():
+    given = [("quick", True, 0.1), ("quick", True, 0.3), ("slow", True, 20.0)]
+    figure = reaction_times([("", tally(Trial(*each) for each in given))])
+    assert max(map(float, ticks(figure.view("quick").to_svg(368), "x"))) == 0.3
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("d_prime", "d′"),
+        ("night.objective_gap", "night: objective gap"),
+        ("stimuli.*.d_prime", "d′"),
+        ("late.stimuli.mask.d_prime", "late, mask: d′"),
+    ],
+)
+def test_an_axis_has_the_metric_s_title_and_the_table_its_name(name, title):
+    (figure,) = drawn({"nu": [1, 2]}, metric=Metric.of(name, [Recognition]))
+    assert f">{title}<" in figure.to_svg()
+    assert set(figure.table()["metric"]) == {name}

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import sim
 from sim.report.excerpt import some_phases
 from sim.report.lanes import fair_share
+from tests.drawings import is_whole
 from tests.helpers import scenario
 
 
@@ -160,3 +161,14 @@ def test_a_fair_share_is_the_largest_that_fits(counts, budget):
 def test_of_many_phases_the_first_and_last_of_each_kind_are_shown():
     phases = {f"{do}{n}": {"do": do} for n in range(50) for do in ("sleep", "test")}
     assert some_phases(phases) == ["sleep0", "test0", "sleep1", "test1", "sleep49", "test49"]
+
+
+def test_in_a_journal_s_column_nothing_is_cut_and_each_view_is_named():
+    change = {"do": "set", "values": {"boxes.HOBS.bursts": 3, "wires.D4.delay": "9ms"}}
+    phases = [{"do": "imprint"}, {"do": "sleep", "for": "1s"}, change, {"do": "test"}]
+    figure = sim.load(scenario(phases, wiring="thalamus")).run().figures["timeline"]
+    assert len(figure.view_names()) > 3
+    for name in figure.view_names():
+        svg = figure.view(name).to_svg(368)
+        assert is_whole(svg), name
+        assert f">{name[:20]}" in svg

@@ -31,6 +31,13 @@ def test_the_metrics_and_table_2_follow_from_the_matches(vowels):
     assert vowels.table("predictions").column_names == columns
 
 
+def test_the_timeline_names_the_word(vowels):
+    first = rows_of(vowels, "predictions").query("phase == 'test'").iloc[0]
+    drawn = vowels.figures["timeline"].view("test")
+    assert f'"{first.label}" (row {first.row})' in drawn.table()["name"]
+    assert not any(name.startswith("key") for name in drawn.table()["name"])
+
+
 def test_the_clusters_die_down_after_the_word(vowels):
     drawn = vowels.figures["clusters"].table()
     time, rate = np.array(drawn["time"]), np.array(drawn["rate"])
