@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import pairwise_distances_argmin
 
 import sim
 from components.recognition import judge, machine, tuning
@@ -13,6 +14,7 @@ from components.recognition.task import Task
 from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing
 from components.svm.store import Store
+from components.world.roles import Part, boxes_of
 from components.world.script import Equalise, Rest, Rows, Script, Step
 from components.world.signals import Forget
 
@@ -158,23 +160,61 @@ class Brain:
             return brain
         return brain._sleep(night)._unseeing(Forget(tuple(self.pairings)))
 
-    def decide(self, x: sim.Floats) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
-        """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent."""
-        unknown = np.full(len(x), -1)
+    def choose(self, x: sim.Floats) -> sim.Ints:
+        """The classes that `decide` gives, in fewer cycles where the pairings take turns.
+
+        A class that wins all its own pairings has won the vote. So each row is first tried in those
+        of its nearest memory's class, and in all only if that loses one.
+        """
+        held = [store.patterns for store in self.stores if len(store.patterns)]
+        if len(held) < 4 or not self._is_steady():
+            return self.decide(x)[0]
+        nearest = pairwise_distances_argmin(x - self.centre, np.concatenate([p.x for p in held]))
+        likely = np.concatenate([p.classes for p in held])[nearest]
+        chosen, scores = self.decide(x, likely)
+        wins = sum(
+            np.where(f >= 0, a, b) == np.where(np.isnan(f), -1, likely)
+            for (a, b), f in scores.items()
+        )
+        if (contested := np.less(wins, self.classes - 1)).any():
+            chosen[contested] = self.decide(x[contested])[0]
+        return chosen
+
+    def decide(
+        self, x: sim.Floats, only: sim.Ints | None = None
+    ) -> tuple[sim.Ints, dict[Pairing, sim.Floats]]:
+        """HOBS's class for each row, or -1, and f(x) in each pairing, or NaN if it was silent.
+
+        With `only`, each row is tried in the pairings of that class alone.
+        """
+        unknown, pairings = np.full(len(x), -1), self.pairings
         given = machine.resumed_states(
             x - self.centre, unknown, self.classes, self.circuit, self.kept
         )
-        script = Script([Rows("test", np.arange(len(x))), Rest()], self.pairings)
-        records = sim.simulate(self.circuit, given, [script], self.seed).records
+        groups = [(np.arange(len(x)), pairings)]
+        if only is not None:
+            groups = [
+                (np.flatnonzero(only == label), [each for each in pairings if label in each])
+                for label in np.unique(only)
+            ]
+        scripts = [Script([Rows("test", rows), Rest()], own) for rows, own in groups]
+        records = sim.simulate(self.circuit, given, scripts, self.seed).records
+        row_of = np.concatenate([rows for rows, _ in groups]).tolist()
         chosen = np.full(len(x), -1)
-        scores = {pairing: np.full(len(x), np.nan) for pairing in self.pairings}
+        scores = {pairing: np.full(len(x), np.nan) for pairing in pairings}
         for decision in records["decisions"]:
-            chosen[decision["trial"]] = decision["predicted"]
+            chosen[row_of[decision["trial"]]] = decision["predicted"]
             if self.classes == 2:
                 scores[0, 1][decision["trial"]] = decision["score"]
         for vote in records["votes"]:
-            scores[vote["positive"], vote["negative"]][vote["trial"]] = vote["f"]
+            scores[vote["positive"], vote["negative"]][row_of[vote["trial"]]] = vote["f"]
         return chosen, scores
+
+    def _is_steady(self) -> bool:
+        """Whether a cycle's sum is known to owe nothing to chance or to the cycles before."""
+        parts = boxes_of(self.circuit, Part).items()
+        caveats = (part.caveat(self.circuit.boxes[name].settings, "awake") for name, part in parts)
+        return self.asked.get("wiring") == "cqm" and not any(caveats)
 
     def _sleep(self, night: int | None) -> "Brain":
         """Unless it is given, the night is doubled until the weights of queuing memories settle."""

@@ -101,7 +101,8 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class that HOBS decides on for each row."""
-        chosen, _ = self._decide(X)
+        x = self._unseen(X)
+        chosen = _answered(self.brain_.choose(x))
         return self.classes_.take(chosen)
 
     def decision_function(self, X: ArrayLike) -> sim.Floats:
@@ -109,7 +110,9 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         Of more, each class's votes, with a fraction that ranks equals and puts the winner first.
         """
-        chosen, scores = self._decide(X)
+        x = self._unseen(X)
+        chosen, scores = self.brain_.decide(x)
+        _answered(chosen)
         for pairing, margin in self.brain_.margins.items():
             scores[pairing] /= margin
         if len(self.classes_) == 2:
@@ -169,20 +172,23 @@ class NeuralSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.brain_, self.classes_, self.stored_ = brain, classes, brain.stored
         return self
 
-    def _decide(self, X: ArrayLike) -> tuple[sim.Ints, dict[tuple[int, int], sim.Floats]]:
+    def _unseen(self, X: ArrayLike) -> sim.Floats:
         check_is_fitted(self, "brain_")
-        x = validate_data(self, X, dtype=np.float64, order="C", reset=False)
-        chosen, scores = self.brain_.decide(x)
-        if (chosen < 0).any():
-            raise ValueError(
-                f"{(chosen < 0).sum()} of {len(x)} rows got no decision. The machine answers once "
-                "it has slept on rows of two classes, if its wiring carries the answer to HOBS."
-            )
-        return chosen, scores
+        x: sim.Floats = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        return x
 
 
 class _Night(sim.Settings):
     sleep: sim.Duration | None
+
+
+def _answered(chosen: sim.Ints) -> sim.Ints:
+    if (chosen < 0).any():
+        raise ValueError(
+            f"{(chosen < 0).sum()} of {len(chosen)} rows got no decision. The machine answers once "
+            "it has slept on rows of two classes, if its wiring carries the answer to HOBS."
+        )
+    return chosen
 
 
 def _check_limit(count: int, limit: int, what: str) -> None:

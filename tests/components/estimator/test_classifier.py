@@ -26,6 +26,18 @@ def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.parametrize(("classes", "met"), [(5, 5), (6, 5)])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_predict_gives_the_winner_of_the_whole_vote(classes, met):
+    """The labels are random, so that the nearest memory's class often loses."""
+    random = np.random.default_rng(0)
+    x, y, new = random.normal(size=(40, 2)), np.arange(40) % met, random.normal(size=(40, 2))
+    model = NeuralSVC(sleep="150s").partial_fit(x, y, classes=range(classes))
+    whole = model.decision_function(new).argmax(axis=1)
+    assert 0.1 < np.mean(whole == y[((new[:, None] - x) ** 2).sum(axis=2).argmin(axis=1)]) < 0.9
+    assert model.predict(new).tolist() == whole.tolist()
+
+
 def test_importing_the_package_does_not_import_scikit_learn():
     code = "import sim, sys; sim.check('cqm'); sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
