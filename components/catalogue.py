@@ -39,4 +39,5 @@ PACKAGE = sim.Package(
     {path.partition(":")[2]: path for path in _PATHS},
     {name: f"components.{model}" for name, model in _MODELS.items()},
     Path(__file__).parents[1] / "scenarios",
+    {"claims": "components.claims.command:claims"},
 )

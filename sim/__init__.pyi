@@ -11,6 +11,7 @@ from .api.scenario import load_wiring as load_wiring
 from .api.sweep import open_sweep as open_sweep
 from .api.sweep import resume_sweep as resume_sweep
 from .api.sweep import sweep as sweep
+from .api.sweep import sweep_points as sweep_points
 from .api.sweep_result import Sweep as Sweep
 from .cache import disk_cached as disk_cached
 from .engine.box import Box as Box
@@ -62,6 +63,7 @@ from .report.raster import raster as raster
 from .report.style import PALETTE as PALETTE
 from .report.timeline import timeline as timeline
 from .running.simulator import Simulator as Simulator
+from .scenario.expect import metrics as metrics
 from .scenario.model import Action as Action
 from .scenario.model import Build as Build
 from .scenario.model import Curve as Curve
@@ -81,5 +83,6 @@ from .scenario.timing_report import TimingReport as TimingReport
 from .settings import Settings as Settings
 from .settings import shared as shared
 from .trace.events import Events as Events
+from .sweeps.means import Spread as Spread
 from .trace.recorder import carrying as carrying
 from .wiring.graph import Wiring as Wiring

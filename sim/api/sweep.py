@@ -116,6 +116,21 @@ def sweep(
     return Execution(**execution).start(reader, grid, "sweep")
 
 
+def sweep_points(scenario: Source) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each point of a scenario's `[sweep]`: its labels with its seed, and the `set` to load it."""
+    document = Reader(scenario, Catalogue.gather()).document
+    grid, first = Grid.of(document, {}, {}, None, None), document.table.get("seed", 0)
+    seeds = range(first, first + grid.seeds) if isinstance(grid.seeds, int) else grid.seeds
+    return [
+        (
+            {axis: level.label for axis, level in choice.items()} | {"seed": seed},
+            {key: change.value for key, change in grid.changes(choice).items()} | {"seed": seed},
+        )
+        for choice in grid.choices()
+        for seed in seeds
+    ]
+
+
 def open_sweep(path: str | Path, *, metrics: Sequence[str] = (), plugins: Plugins = ()) -> Sweep:
     """The sweep or comparison in a folder, as far as it has come. It shows `metrics`, if given."""
     folder = SweepFolder.open(Path(path))

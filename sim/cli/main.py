@@ -2,9 +2,12 @@
 
 import atexit
 import gc
+import pkgutil
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from sim.cli import (
     check,
@@ -23,7 +26,29 @@ from sim.cli import (
 from sim.cli.streams import spell_what_cannot_be_encoded
 from sim.errors import NeurosvmError
 
+
+class _Commands(TyperGroup):
+    """The simulator's own commands, and after them those that installed packages offer."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(dict.fromkeys([*super().list_commands(ctx), *_offered()]))
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in self.commands or cmd_name not in (offered := _offered()):
+            return super().get_command(ctx, cmd_name)
+        alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+        alone.command(cmd_name)(pkgutil.resolve_name(offered[cmd_name]))
+        return typer.main.get_command(alone)
+
+
+def _offered() -> dict[str, str]:
+    from sim.scenario.catalogue import Catalogue
+
+    return Catalogue.gather().commands
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Simulate neural support vector machines and preference machines, message by message.",
     no_args_is_help=True,
     add_completion=False,

@@ -40,6 +40,7 @@ class Catalogue:
     models: Classes[Model] = field(default_factory=Classes)
     scenarios: dict[str, Path] = field(default_factory=dict)
     wirings: dict[str, Path] = field(default_factory=dict)
+    commands: dict[str, str] = field(default_factory=dict)
     plugins: list[Path] = field(default_factory=list)
 
     @classmethod
@@ -54,11 +55,12 @@ class Catalogue:
     def add(self, package: Package) -> None:
         self.boxes.known |= package.boxes
         self.models.known |= package.models
+        self.commands |= package.commands
         for path in sorted(package.files.rglob("*.toml")) if package.files else ():
             name = path.relative_to(package.files or "").with_suffix("").as_posix()
             if name.startswith("wirings/"):
                 self.wirings[name.removeprefix("wirings/")] = path
-            else:
+            elif "/_" not in f"/{name}":
                 self.scenarios[name] = path
 
     def parameters(self) -> set[str]:

@@ -299,4 +299,6 @@ class Package:
     boxes: Mapping[str, type[Box] | str] = field(default_factory=dict)
     models: Mapping[str, type[Model] | str] = field(default_factory=dict)
     files: Path | None = None
-    """A folder of scenarios, with wirings in `wirings/`."""
+    """A folder of scenarios, with wirings in `wirings/`. Names that begin with `_` are neither."""
+    commands: Mapping[str, str] = field(default_factory=dict)
+    """Subcommands of `neurosvm`, each a "module:function" whose parameters Typer can read."""

@@ -1,0 +1,1 @@
+"""The papers' claims: their criteria, the runs that test them, and the verdicts."""
