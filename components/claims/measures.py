@@ -136,7 +136,7 @@ def interference(run: sim.Run) -> Numbers:
     and leak with a time constant.
     """
     (alone,), (_, paired) = (_answers(run, phase=phase).score for phase in ("alone", "paired"))
-    terms = _events(run, phase="paired", wire="terms")
+    terms = _events(run, phase="paired", wire="M1")
     second = _events(run, phase="paired", event="burst").time[-1]
     ends, values = np.append(terms.time[1:], terms.time[-1]), terms.value.astype(float)
     found = {"reset": abs(paired / alone - 1)}

@@ -1,24 +1,25 @@
-"""Writing docs/claims.md, its evidence and its figures from the rows kept in docs/claims/."""
+"""Writing claims.md, its evidence and its figures."""
 
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 import jinja2
-import pandas as pd
 
-from tests.claims import figures
-from tests.claims.statements import CLAIMS, SECTIONS
-from tests.claims.verdicts import Judgement
-
-
-def judgements(docs):
-    """By name, those of the claims that have been run."""
-    paths = {name: docs / "claims" / f"{name}.csv" for name in CLAIMS}
-    return {n: Judgement(CLAIMS[n], pd.read_csv(p)) for n, p in paths.items() if p.exists()}
+import sim
+from components.claims.running import VERSION, Results
+from components.claims.statements import CLAIMS, SECTIONS, Criterion, Plot
+from components.claims.verdicts import VERDICTS, Finding, Judgement, Row, select
 
 
-def texts(judged):
-    """By its path under docs/, each page."""
+def judge(results: Results) -> dict[str, Judgement]:
+    rows = {scenario: result["rows"] for scenario, result in results.items()}
+    return {name: Judgement(claim, rows.get(claim.scenario, [])) for name, claim in CLAIMS.items()}
+
+
+def write(out: Path, results: Results) -> None:
+    judged = judge(results)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         trim_blocks=True,
@@ -26,29 +27,52 @@ def texts(judged):
         undefined=jinja2.StrictUndefined,
     )
     templates.filters |= {"measured": measured, "bounds": bounds}
-    tally = Counter(judged[name].verdict() if name in judged else "not run" for name in CLAIMS)
-    return {
-        path: templates.get_template(f"{Path(path).name}.jinja").render(
-            sections=SECTIONS, judged=judged, tally=tally
+    tally = Counter(each.verdict() for each in judged.values())
+    for path in out / "claims.md", out / "claims" / "evidence.md":
+        text = templates.get_template(f"{path.name}.jinja").render(
+            sections=SECTIONS,
+            judged=judged,
+            results=results,
+            version=VERSION,
+            tally=[(name, tally[name], means) for name, means in VERDICTS.items() if tally[name]],
         )
-        for path in ("claims.md", "claims/evidence.md")
-    }
+        path.write_text(text, "utf-8")
+    for name, each in judged.items():
+        if each.claim.figure and each.rows:
+            drawing = _figure(each.claim.figure, each.rows).to_svg(520)
+            (out / "claims" / f"{name}.svg").write_text(drawing, "utf-8")
 
 
-def write(docs):
-    judged = judgements(docs)
-    for name, claim in CLAIMS.items():
-        path = docs / "claims" / f"{name}.svg"
-        if name in judged and (claim.figure or claim.map):
-            figures.save(claim, judged[name].rows, path)
-        else:
-            path.unlink(missing_ok=True)
-    for path, text in texts(judged).items():
-        (docs / path).write_text(text, "utf-8")
-    return judged
+def _figure(plot: Plot, rows: list[Row]) -> sim.Figure:
+    """Lines through the means, and a dot for each seed."""
+    import altair as alt
+
+    rows, parts = select(rows, plot.of), []
+    for line in dict.fromkeys(row["keys"][plot.lines] for row in rows):
+        own = [row["numbers"] for row in select(rows, {plot.lines: line})]
+        for metric, x in plot.along.items():
+            if ys := [y for numbers in own if (y := numbers.get(metric)) is not None]:
+                name = line.removeprefix("builtin:")
+                parts.append({"line": name, "x": x, "y": ys, "mean": fmean(ys)})
+
+    def chart(base: Any) -> Any:
+        scales = {
+            axis: alt.Scale(type="log" if axis in plot.log else "linear", zero=False, nice=False, padding=8)
+            for axis in "xy"
+        }
+        ticks = alt.Axis(values=[*plot.along.values()], format="d")
+        base = base.encode(
+            x=alt.X("x:Q", title=plot.x, scale=scales["x"], axis=ticks),
+            color=alt.Color("line:N", sort=None, title=None),
+        )
+        axis = alt.Axis(format=plot.format, tickCount=4)
+        dots = base.mark_circle(size=16).encode(y=alt.Y("y:Q", title=plot.y, scale=scales["y"], axis=axis))
+        return dots + base.mark_line().encode(y="mean:Q")
+
+    return sim.Figure(plot.y, "", sim.stack(parts), chart)
 
 
-def measured(finding, placed=False):
+def measured(finding: Finding, placed: bool = False) -> str:
     """The mean, half its 95% interval and, if asked, the condition that it comes from."""
     spread, criterion = finding.spread, finding.criterion
     numbers = [spread.mean, spread.half] if spread.sd else [spread.mean]
@@ -59,22 +83,22 @@ def measured(finding, placed=False):
     return told
 
 
-def bounds(criterion):
+def bounds(criterion: Criterion) -> str:
     least, most = (
         None if bound is None else _number(bound, criterion, "g")
         for bound in (criterion.at_least, criterion.at_most)
     )
     told = f"{least} to {most}" if least and most else f"≥ {least}" if least else f"≤ {most}"
-    return told + _unit(criterion)
+    return told + _unit(criterion) if least or most else ""
 
 
-def _number(value, criterion, percent):
+def _number(value: float, criterion: Criterion, percent: str) -> str:
     if criterion.unit == "%":
         return f"{100 * value:z{percent}}"
     return f"{1000 * value:z,.0f}" if criterion.unit == "ms" else f"{value:.3g}"
 
 
-def _unit(criterion):
+def _unit(criterion: Criterion) -> str:
     if criterion.unit == "%":
         return " points" if criterion.minus or criterion.minus_of else "%"
     return f" {criterion.unit}".rstrip()

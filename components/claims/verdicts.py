@@ -117,3 +117,13 @@ class Judgement:
             sorted(self.findings[role], key=Finding.met)[:1] for role in ("printed", "repaired")
         )
         return printed if printed and printed[0].met() else printed + repaired
+
+    def plain(self) -> dict[str, Any]:
+        findings = [
+            found.criterion.model_dump(include={"says", "at_least", "at_most"})
+            | {"role": role, "met": found.met(), "condition": found.where}
+            | {"mean": found.spread.mean, "half_interval": found.spread.half}
+            for role, own in self.findings.items()
+            for found in own
+        ]
+        return {"verdict": self.verdict(), "narrow": self.narrow, "findings": findings}
