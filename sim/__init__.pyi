@@ -82,7 +82,7 @@ from .scenario.model import Trial as Trial
 from .scenario.timing_report import TimingReport as TimingReport
 from .settings import Settings as Settings
 from .settings import shared as shared
-from .trace.events import Events as Events
 from .sweeps.means import Spread as Spread
+from .trace.events import Events as Events
 from .trace.recorder import carrying as carrying
 from .wiring.graph import Wiring as Wiring

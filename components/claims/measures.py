@@ -75,7 +75,10 @@ def bias(run: sim.Run) -> Numbers:
     unlabelled = -KMeans(2, n_init=3, random_state=0).fit(heard).cluster_centers_.mean()
     found = {rule: dreams.bias_and_margin(rule)[0] for rule in ("clusters", "checked", "none")}
     errors = {rule: abs(b - right) / margin for rule, b in (found | {"means": unlabelled}).items()}
-    return errors | {"libsvm": abs(unlabelled - exact) / margin, "regular": regular[best > 0].mean()}
+    return errors | {
+        "libsvm": abs(unlabelled - exact) / margin,
+        "regular": regular[best > 0].mean(),
+    }
 
 
 def forgetting(run: sim.Run) -> Numbers:
@@ -143,7 +146,9 @@ def interference(run: sim.Run) -> Numbers:
     for leak in 20, 50, 100:
         left = np.exp((np.array([terms.time, ends]) - ends[-1]) / (leak * sim.MS))
         parts = np.nan_to_num(values) * (left[1] - left[0])
-        found[f"{leak}ms"] = abs(parts[terms.time < second].sum() / parts[terms.time >= second].sum())
+        found[f"{leak}ms"] = abs(
+            parts[terms.time < second].sum() / parts[terms.time >= second].sum()
+        )
     return found
 
 

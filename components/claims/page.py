@@ -57,7 +57,9 @@ def _figure(plot: Plot, rows: list[Row]) -> sim.Figure:
 
     def chart(base: Any) -> Any:
         scales = {
-            axis: alt.Scale(type="log" if axis in plot.log else "linear", zero=False, nice=False, padding=8)
+            axis: alt.Scale(
+                type="log" if axis in plot.log else "linear", zero=False, nice=False, padding=8
+            )
             for axis in "xy"
         }
         ticks = alt.Axis(values=[*plot.along.values()], format="d")
@@ -66,7 +68,9 @@ def _figure(plot: Plot, rows: list[Row]) -> sim.Figure:
             color=alt.Color("line:N", sort=None, title=None),
         )
         axis = alt.Axis(format=plot.format, tickCount=4)
-        dots = base.mark_circle(size=16).encode(y=alt.Y("y:Q", title=plot.y, scale=scales["y"], axis=axis))
+        dots = base.mark_circle(size=16).encode(
+            y=alt.Y("y:Q", title=plot.y, scale=scales["y"], axis=axis)
+        )
         return dots + base.mark_line().encode(y="mean:Q")
 
     return sim.Figure(plot.y, "", sim.stack(parts), chart)
