@@ -8,6 +8,7 @@ from sklearn.cluster import KMeans
 
 import sim
 from components.claims.references import OUTLIER, REGULAR, TRIVIAL, Machine, kinds, perceptron
+from components.thalamus.relay_cells import VOLLEY_GAP
 
 Numbers = dict[str, Any]
 _SHORTEST_STATE = sim.MS // 10
@@ -184,3 +185,29 @@ def forwarding(run: sim.Run) -> Numbers:
 def relaying(run: sim.Run) -> Numbers:
     relayed = _events(run, wire="D3", phase="after", text="sensed").key
     return {"relayed": _share(np.isin(_answers(run, phase="after").row, relayed))}
+
+
+def volleys(run: sim.Run) -> Numbers:
+    """A volley is clean if all but 2% of the relay cells fire, or not, as one pattern would have it."""
+    task, tuning = run.plan().build.context.task, run.states()["RM"]["tuning"]
+    found: Numbers = {}
+    for phase, rows in ("night", task.train), ("test", _answers(run).row):
+        codes = np.array([tuning.encode(x, 1.0, 0.0) > 0 for x in task.x[rows]])
+        spikes = _events(run, wire="spikes", phase=phase)
+        times, cells = (each[spikes.text != "tonic"] for each in (spikes.time, spikes.key))
+        # The ends of the phase may cut the first and the last.
+        whole = np.split(np.arange(len(times)), np.flatnonzero(np.diff(times) > VOLLEY_GAP) + 1)[
+            1:-1
+        ]
+        fired = [np.isin(np.arange(len(tuning)), cells[volley]) for volley in whole]
+        wrong = np.array([(codes != each).mean(axis=1).min() for each in fired])
+        found |= {f"{phase}_clean": _share(wrong <= 0.02), f"{phase}_wrong": _share(wrong)}
+        found[f"{phase}_volleys"] = len(whole)
+        if len(whole) > 1:
+            began, ended = (
+                times[[volley[end] for volley in whole]] / sim.SECOND for end in (0, -1)
+            )
+            found[f"{phase}_length"] = (ended - began).mean()
+            found[f"{phase}_quiet"] = (began[1:] - ended[:-1]).mean()
+            found[f"{phase}_rate"] = 1 / np.diff(began).mean()
+    return found
