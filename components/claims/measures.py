@@ -188,7 +188,7 @@ def relaying(run: sim.Run) -> Numbers:
 
 
 def volleys(run: sim.Run) -> Numbers:
-    """A volley is clean if all but 2% of the relay cells fire, or not, as one pattern would have it."""
+    """A volley is clean if it is one pattern's, but for 2% of the relay cells."""
     task, tuning = run.plan().build.context.task, run.states()["RM"]["tuning"]
     found: Numbers = {}
     for phase, rows in ("night", task.train), ("test", _answers(run).row):
