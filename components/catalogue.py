@@ -15,7 +15,8 @@ _BOXES = """
     thalamus.rm:RM  thalamus.om:OM  thalamus.cl:CL  thalamus.relay:Relay  thalamus.rhythm:Rhythm
     thalamus.hobs:BurstingHOBS  thalamus.columns:Columns  thalamus.sheet_cl:SheetCL
     thalamus.relay_cells:RelayCells  thalamus.population:ReticularCells
-    thalamus.modulator:Modulator  thalamus.slow_synapses:SlowSynapses  claims.unlatched:UnlatchedCells
+    thalamus.modulator:Modulator  thalamus.slow_synapses:SlowSynapses
+    claims.unlatched:UnlatchedCells
     preference.boxes.ear:Speaker  preference.boxes.ear:Cochlea  preference.boxes.ear:InputLayer
     preference.boxes.pulsed:PulsedLayer  preference.boxes.analysis:PreferenceAnalysis
     preference.boxes.matcher:Matcher  preference.boxes.tutor:Tutor
