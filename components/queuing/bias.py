@@ -37,9 +37,6 @@ class Bias(BiasUnit):
     def start(self) -> None:
         self.dreams: dict[Pairing, Dreams] = {}
 
-    def prepare(self) -> None:
-        self._found: dict[Pairing, tuple[float, float]] = {}
-
     def react(self) -> None:
         for entry in self.sums.arrived:
             result = entry.tag
@@ -48,11 +45,8 @@ class Bias(BiasUnit):
             dreams = self.dreams[result.pairing]
             if result.percept.dream:
                 dreams.add(entry.value / result.c, result.percept.dream, result.percept.stimulus)
-                self._found.clear()
                 continue
-            if result.pairing not in self._found:
-                self._found[result.pairing] = dreams.bias_and_margin(self.settings.bias)
-            bias, margin = self._found[result.pairing]
+            bias, margin = dreams.bias_and_margin(self.settings.bias)
             self.out.put(entry.key, entry.value + result.c * bias, replace(result, margin=margin))
 
     def observe(self) -> Iterator[tuple[str, sim.Ints, sim.Floats]]:

@@ -81,11 +81,14 @@ class Dreams:
     """The pattern of each, or -1 if that is not known."""
     earlier: sim.Floats = field(default_factory=lambda: np.zeros((4, 0)))
     """What `latest` gave when the thousand were last full."""
+    _found: dict[str, tuple[float, float]] = field(default_factory=dict, init=False)
+    """What each rule has made of them since the last dream."""
 
     def add(self, h: float, valence: int, pattern: int = -1) -> None:
         place = self.count % REMEMBERED
         self.h[place], self.valence[place], self.ids[place] = h, valence, pattern
         self.count += 1
+        self._found.clear()
         if place == REMEMBERED - 1:
             self.earlier = self.latest()
 
@@ -100,6 +103,11 @@ class Dreams:
 
     def bias_and_margin(self, rule: str) -> tuple[float, float]:
         """b = -(h⁺ + h⁻)/2, and the margin (h⁺ - h⁻)/2."""
+        if rule not in self._found:
+            self._found[rule] = self._find(rule)
+        return self._found[rule]
+
+    def _find(self, rule: str) -> tuple[float, float]:
         positive, negative = self.h[self.valence > 0], self.h[self.valence < 0]
         if not len(positive) or not len(negative):
             return self.innate, 0.0
