@@ -4,7 +4,7 @@ from sklearn.datasets import load_digits
 from sklearn.svm import NuSVC
 
 from components.estimator.classifier import NeuralSVC
-from tests.benchmarks.sleep import ours
+from tests.benchmarks.sleep import BARE, ours
 from tests.benchmarks.tools import heading, row, seconds, write_table
 
 EACH, CYCLES, TRAINING, ROUNDS = 100, 32_500, 1_200, 2
@@ -13,12 +13,12 @@ EACH, CYCLES, TRAINING, ROUNDS = 100, 32_500, 1_200, 2
 
 def main(folder):
     ours(write_table(folder, 20), 10)  # Loads the compiled loops.
-    tables = {classes: write_table(folder, EACH * classes, classes) for classes in (2, 26)}
-    rounds = [[ours(table, CYCLES) for table in tables.values()] for _ in range(ROUNDS)]
-    times = [min(each) for each in zip(*rounds, strict=True)]
-    heading(f"classes of {EACH} patterns", "a sleep cycle", "× two classes")
-    for classes, time in zip(tables, times, strict=True):
-        row(classes, f"{time * 1e6:,.0f} µs", f"{time / times[0]:.2f}")
+    tables = [write_table(folder, EACH * classes, classes) for classes in (2, 26)]
+    heading(f"a sleep cycle, {EACH} patterns a class", "2 classes", "26 classes", "ratio")
+    for name, keys in ("with trace and checkpoints", {}), ("without", BARE):
+        rounds = [[ours(table, CYCLES, **keys) for table in tables] for _ in range(ROUNDS)]
+        two, many = (min(times) for times in zip(*rounds, strict=True))
+        row(name, f"{two * 1e6:,.0f} µs", f"{many * 1e6:,.0f} µs", f"{many / two:.2f}")
 
     x, y = load_digits(return_X_y=True)
     train, test = slice(TRAINING), slice(TRAINING, None)
@@ -28,7 +28,7 @@ def main(folder):
         "fit": lambda model: model.fit(x[train], y[train]),
         f"predict {len(x[test])}": lambda model: model.predict(x[test]),
     }.items():
-        slow = seconds(lambda work=work: work(own), ROUNDS)
+        slow = seconds(lambda work=work: work(own), 1 if name == "fit" else ROUNDS)
         fast = seconds(lambda work=work: work(peer), 5)
         row(name, f"{slow:.2f} s", f"{fast:.3f} s", f"{slow / fast:.0f}")
     row("accuracy", *(f"{model.score(x[test], y[test]):.3f}" for model in (own, peer)), "")

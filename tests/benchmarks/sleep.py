@@ -10,6 +10,7 @@ from tests.benchmarks.tools import heading, row, scenario, write_table
 
 PEERS = Path(os.environ.get("NEUROSVM_PEERS", Path(__file__).with_name("peers")))
 ROUNDS = 3
+BARE = {"checkpoint": "100d", "trace": {"first": "0s", "samples": 0}}
 
 
 def ours(table, cycles, wiring="cqm", **keys):
@@ -44,7 +45,7 @@ def main(folder):
     for rows, cycles in (20, 20_000), (200, 20_000), (2_000, 20_000), (10_000, 5_000):
         table, rounds = write_table(folder, rows), range(ROUNDS if rows < 10_000 else 1)
         own = min(ours(table, cycles) for _ in rounds)
-        plain = min(peer(simpy, table, 200_000 // rows) for _ in rounds)
+        plain = min(peer(simpy, table, 100_000 // rows) for _ in rounds)
         compiled = (
             min(peer(systemc, table, cycles // 2) for _ in rounds) if systemc else float("nan")
         )
@@ -61,8 +62,7 @@ def main(folder):
         f"{stepped * 1e6:,.0f} µs",
         f"{plain / stepped:.2f} × plain SimPy's speed",
     )
-    bare = {"checkpoint": "100d", "trace": {"first": "0s", "samples": 0}}
-    pairs = [(ours(table, 30_000), ours(table, 30_000, **bare)) for _ in range(ROUNDS)]
+    pairs = [(ours(table, 30_000), ours(table, 30_000, **BARE)) for _ in range(ROUNDS)]
     usual, untraced = (min(times) for times in zip(*pairs, strict=True))
     row(
         "no trace or checkpoints",
