@@ -11,6 +11,7 @@ from sklearn.metrics import pairwise_distances_argmin
 import sim
 from components.recognition import judge, machine, tuning
 from components.recognition.task import Task
+from components.svm.capacity import unequal_spreads
 from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing
 from components.svm.store import Store
@@ -28,6 +29,8 @@ _OF_KERNEL = "dreams", "margin"
 """What they learn that another kernel makes void, besides the weights."""
 _DREAMS = {True: 10, False: 200}
 """The shortest night: dreams for each pattern of a pairing, with and without a bias."""
+_SLOW_DREAMS = 60
+"""A low rate moves little weight at first. So up to this many for each pattern, or this over it."""
 _SETTLED = 0.025
 """The share of the weight that may still move in the second half of a night."""
 _MOST_DREAMS = 25_000
@@ -69,6 +72,8 @@ class Brain:
     """The rows that `sample` holds."""
     centre: sim.Floats | float = 0.0
     """It is taken from each row. That changes no linear SVM with a bias, and speeds up sleep."""
+    spread: sim.Floats | float = 1.0
+    """Each row is then divided by it, if sleep could not learn from the small features."""
 
     @classmethod
     def fitted_to(
@@ -84,15 +89,20 @@ class Brain:
         tuning.check_length(model.get("nu"), task, "model.nu")
         if bounded and "nu" in model:
             tuning.check_nu(plan.model["nu"], task, biased)
-        kernel = tuning.kernel_of(sim.circuit_of(wiring, model), model)
+        first = sim.circuit_of(wiring, model)
+        kernel = tuning.kernel_of(first, model)
+        rules = {getattr(box.settings, "bias", "none") for box in first.boxes.values()}
+        centred = kernel.kernel == "linear" and rules != {"none"}
+        scaled = centred and "nu" not in model and unequal_spreads(x)
+        centre = x.mean(axis=0) if centred else 0.0
+        spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1.0) if scaled else 1.0
+        task.x = (task.x - centre) / spread
         model = tuning.complete(model, task, kernel, biased)
         circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), model, task)
-        rules = {getattr(box.settings, "bias", "none") for box in circuit.boxes.values()}
-        centre = x.mean(axis=0) if kernel.kernel == "linear" and rules != {"none"} else 0.0
-        task.x -= centre
         kept = machine.learnt(machine.initial_states(task, circuit, model), circuit)
         none = np.zeros(0, np.int64)
-        return cls(circuit, kept, classes, none, plan.seed, True, plan.asked, len(x), centre=centre)
+        brain = cls(circuit, kept, classes, none, plan.seed, True, plan.asked, len(x))
+        return replace(brain, centre=centre, spread=spread)
 
     def is_due(self, plan: Plan, coming: int) -> bool:
         """Whether to tune it again: other parameters are asked for, or the rows have doubled."""
@@ -105,15 +115,18 @@ class Brain:
         rows, ids = self._sample_with(x)
         labels = np.concatenate([self.labels, labels])
         new = Brain.fitted_to(rows, labels[ids], self.classes, plan, bounded=False)
-        void = _OF_KERNEL if new.kernel != self.kernel or np.any(new.centre != self.centre) else ()
+        moves = np.any((new.centre != self.centre) | (new.spread != self.spread))
+        void = _OF_KERNEL if new.kernel != self.kernel or moves else ()
         kept = deepcopy(self.kept)
         for name, state in kept.items():
             kept[name] = {key: value for key, value in state.items() if key not in void}
             kept[name] |= {key: new.kept[name][key] for key in _OF_DATA if key in state}
-        changed = {"circuit": new.circuit, "asked": new.asked, "centre": new.centre}
-        brain = replace(self, kept=kept, tuned=len(labels), settled=False, **changed)  # type: ignore[arg-type]
+        changed = {key: getattr(new, key) for key in ("circuit", "asked", "centre", "spread")}
+        brain = replace(self, kept=kept, tuned=len(labels), settled=False, **changed)
         for store in brain.stores if void else ():
-            moved = store.patterns.x + (self.centre - new.centre) if len(store) else x[:0]
+            moved = (
+                new._sensed(store.patterns.x * self.spread + self.centre) if len(store) else x[:0]
+            )
             store.patterns = replace(store.patterns, x=sim.frozen(moved))
             for weights in store.weights.values():
                 weights.stale = True
@@ -189,7 +202,7 @@ class Brain:
         """
         unknown, pairings = np.full(len(x), -1), self.pairings
         given = machine.resumed_states(
-            x - self.centre, unknown, self.classes, self.circuit, self.kept
+            self._sensed(x), unknown, self.classes, self.circuit, self.kept
         )
         groups = [(np.arange(len(x)), pairings)]
         if only is not None:
@@ -224,6 +237,10 @@ class Brain:
         biased = machine.is_biased(self.circuit)
         patterns = 2 * len(self.stored) // self.classes
         dreams = stint * max(1, -(-patterns * _DREAMS[biased] // (2 * stint)))
+        if biased:
+            rate = min(np.min(getattr(b.settings, "rate", 1)) for b in self.circuit.boxes.values())
+            slow = _SLOW_DREAMS * min(patterns, 1 / rate if rate else 0)
+            dreams = max(dreams, stint * int(slow / (2 * stint)))
         brain = self._slept(Rest("deep", cycles=dreams * len(self.pairings)))
         while True:
             before = brain._alpha()
@@ -236,6 +253,9 @@ class Brain:
     def _slept(self, rest: Rest) -> "Brain":
         """The next stretch of the night draws other dreams."""
         return replace(self._unseeing(rest), seed=self.seed + 1)
+
+    def _sensed(self, x: sim.Floats) -> sim.Floats:
+        return (x - self.centre) / self.spread
 
     def _unseeing(self, step: Step) -> "Brain":
         """After a step that shows it no rows."""
@@ -256,7 +276,7 @@ class Brain:
         sample, sampled = self._sample_with(x)
         before, labels = len(self.labels), np.concatenate([self.labels, labels])
         stimuli = np.zeros((len(labels), x.shape[1]))  # Untouched zeros cost no time or memory.
-        stimuli[before:] = x - self.centre
+        stimuli[before:] = self._sensed(x)
         script = Script([*steps, Rest()], self.pairings)
         given = machine.resumed_states(stimuli, labels, self.classes, self.circuit, self.kept)
         states = sim.simulate(self.circuit, given, [script], self.seed + before).states

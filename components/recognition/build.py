@@ -69,6 +69,8 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
     """`[model]`: as asked, else as the memories came with, else as the data suggests."""
     task, asked = sources.task, request.parameters
     parameters = {**(sources.parent.model if sources.parent else {}), **asked}
+    if biased and any(phase.do == "sleep" and phase.tuned for _, phase in request.phases.values()):
+        parameters.setdefault("replay", "queued")
     parameters["gamma"] = tuning.choose_gamma(parameters.get("gamma", "scale"), task.x[task.train])
     if sources.typed is not None and (nu := request.sections["memory"].nu(asked.get("nu"), biased)):
         parameters["nu"] = nu

@@ -9,9 +9,9 @@ import numpy as np
 import sim
 from components.recognition import judge
 from components.recognition.metrics import Assessment
-from components.recognition.tuning import kernels_of
-from components.svm.capacity import default_nu, largest_nu, nu_floor, spaced
-from components.svm.exact import MOST_UNBIASED, THIN, Problem
+from components.recognition.tuning import kernels_of, least_width
+from components.svm import capacity
+from components.svm.exact import MOST_UNBIASED, Problem
 from components.svm.patterns import Pairing
 from components.world.memory import Memory
 from components.world.roles import Part, boxes_of
@@ -136,6 +136,13 @@ def _faults_of_problem(
             "answers may be far off. Scale the data, or use another kernel."
         )
         return
+    task, linear = found.context.task, any(p.kernel.kernel == "linear" for p in problems.values())
+    if slept and linear and (ratio := capacity.unequal_spreads(task.x[task.train])):
+        yield (
+            f"One feature spreads {ratio:,.0f} times as far as others do. With a linear kernel, "
+            'sleep may then learn little from the small ones. Under [data], set scale = "standard".'
+        )
+        return
     limit = CONVERGED[found.context.biased]
     unsettled = (p for p in problems if slept and found.gaps.get(p, np.inf) > limit)
     if thin := [pairing for pairing in unsettled if _collapsed(found, problems[pairing])]:
@@ -149,7 +156,7 @@ def _faults_of_problem(
 
 def _unequal_kernels(found: Assessment, circuit: sim.Circuit) -> Iterator[str]:
     """They are compared by their values on some stimuli."""
-    x, distinct = spaced(found.context.task.x, 20), dict[str, sim.Floats]()
+    x, distinct = capacity.spaced(found.context.task.x, 20), dict[str, sim.Floats]()
     for name, kernel in kernels_of(circuit).items():
         gram = kernel.gram(x, x)
         for other, theirs in distinct.items():
@@ -172,16 +179,16 @@ def _collapsed(found: Assessment, problem: Problem) -> bool:
     """Whether the optimum is far under the objective of ν·m random patterns with random labels."""
     if len(problem.y) > MOST_UNBIASED and not problem.biased:
         return False
-    if problem.nu * problem.m / len(problem.y) > nu_floor(problem.kernel, problem.x, problem.y):
+    if problem.nu >= problem.nu_floor(least_width(found.context.parameters, problem.biased)):
         return False
     solution = found.judge.solve(problem)
-    return solution is None or problem.width(solution.objective) < THIN
+    return solution is None or problem.width(solution.objective) < capacity.THIN
 
 
 def _larger_nu(found: Assessment, problem: Problem) -> str:
     counts = [int((problem.y > 0).sum()), int((problem.y < 0).sum())]
-    largest = largest_nu(counts, problem.m, problem.biased)
-    safe = default_nu(nu_floor(problem.kernel, problem.x, problem.y), largest, largest > 0.5)
+    largest = capacity.largest_nu(counts, problem.m, problem.biased)
+    safe = capacity.default_nu(problem.nu_floor(capacity.THIN), largest, largest > 0.5)
     if safe <= problem.nu + 0.02:
         return "Little more ν is feasible for these classes. Try a larger gamma or another kernel."
     if len(found.learning) > 1:

@@ -62,7 +62,7 @@ class Recognition(sim.Model):
     def default_phases(self, scenario: Mapping[str, Any]) -> list[dict[str, Any]]:
         if "memory" in scenario:
             return [{"do": "test"}]
-        return [{"do": "imprint"}, {"do": "sleep", "stretch": True}, {"do": "test"}]
+        return [{"do": "imprint"}, {"do": "sleep", "tuned": True}, {"do": "test"}]
 
     def build(self, request: sim.Request) -> sim.Build:
         phases = [phase for _, phase in request.phases.values()]

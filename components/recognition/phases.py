@@ -107,12 +107,14 @@ class SleepPhase(WakePhase):
 
     usual = "8h"
     stage: Literal["deep", "rem"] = Field("deep", description="In REM sleep bursts are rare.")
-    stretch: bool = Field(
-        False, description="Whether many uneven classes make it up to three times as long."
+    tuned: bool = Field(
+        False,
+        description='Whether `model.replay` is "queued" by default, and over 12 classes sleep two '
+        "or three times as long.",
     )
 
     def _steps(self, key: str, task: Task, random: Generator) -> list[Step]:
-        times = tuning.nights(task) if self.stretch else 1
+        times = tuning.nights(task) if self.tuned else 1
         return [
             Rest(
                 self.stage, self.length and times * self.length, self.cycles and times * self.cycles

@@ -13,12 +13,16 @@ from components.svm.patterns import Pairing
 from components.world.roles import KernelUnit, boxes_of
 
 _SAMPLE = 200
-_ROWS_FOR_FLOORS = 3000
+_ROWS_FOR_WIDTHS = 3000
 """Shared among the classes, so that the work does not grow with the pairings."""
 _LEAST_COMMON_NU = 0.2
 """If a rare class held every pairing to less, the margins of the others would collapse."""
 _RATES = {"random": 0.08, "queued": 0.2}
 """With a bias, by replay. Random dreams leave noise in the weights that grows with the rate."""
+_SLOWEST = 0.03
+"""A margin under a width of 1 bears less noise and gets that share of the rate, down to this."""
+_PAIRINGS_A_NIGHT = 72
+"""8 h gives each 4,000 dreams."""
 
 
 def complete(
@@ -26,31 +30,19 @@ def complete(
 ) -> dict[str, Any]:
     """`[model]` with a ν and a rate. Each is one number, or a list if the pairings differ."""
     check_length(parameters.get("rate"), task, "model.rate")
-    chosen, rate = {}, _RATES[parameters.get("replay", "random")]
-    rates = [rate]
+    replay, chosen, widths = parameters.get("replay", "random"), {}, [1.0]
     if "nu" not in parameters:
-        chosen["nu"] = nus = _choose_nu(task, kernel, biased)
-        # These are as low as a margin allows, and a thin margin bears little noise.
-        rates = [rate if nu >= capacity.USUAL_NU else capacity.round_down(rate * nu) for nu in nus]
+        chosen["nu"], widths = _choose_nu(task, kernel, biased, least_width(parameters, biased))
     if biased:
-        chosen["rate"] = rates
+        shares = np.clip(widths, _SLOWEST, 1).tolist()
+        chosen["rate"] = [capacity.round_down(_RATES[replay] * share) for share in shares]
     plain = {key: each if len(set(each)) > 1 else each[0] for key, each in chosen.items()}
     return plain | dict(parameters)
 
 
-def floors(task: Task, kernel: KernelSettings) -> dict[Pairing, float]:
-    """The floor of ν for each pairing that has training rows of both valences."""
-    x, labels = task.x[task.train], task.class_of[task.train]
-    kernel = kernel.model_copy(update={"gamma": choose_gamma(kernel.gamma, x)})
-    kernel_scale(kernel, x)  # It refuses values that overflow.
-    sample = min(capacity.SAMPLE, max(100, _ROWS_FOR_FLOORS // len(task.classes)))
-    found = {}
-    for pairing, counts in task.counts().items():
-        if all(counts):
-            members = np.isin(labels, pairing)
-            y = np.where(labels[members] == pairing[0], 1.0, -1.0)
-            found[pairing] = capacity.nu_floor(kernel, x[members], y, sample)
-    return found
+def least_width(parameters: Mapping[str, Any], biased: bool) -> float:
+    """The thinnest margin that its dreams can resolve."""
+    return capacity.THINNEST if biased and parameters.get("replay") == "queued" else capacity.THIN
 
 
 def _ceilings(task: Task, biased: bool) -> dict[Pairing, float]:
@@ -60,22 +52,36 @@ def _ceilings(task: Task, biased: bool) -> dict[Pairing, float]:
     }
 
 
-def _choose_nu(task: Task, kernel: KernelSettings, biased: bool) -> list[float]:
-    least, largest, usual = floors(task, kernel), _ceilings(task, biased), capacity.USUAL_NU
-    even = min(largest.values()) > usual
-    each = [capacity.default_nu(least.get(p, 0.0), largest[p], even) for p in task.pairings]
-    low, high = min(each), max(each)
+def _choose_nu(
+    task: Task, kernel: KernelSettings, biased: bool, least: float
+) -> tuple[list[float], list[float]]:
+    """For each pairing, a ν whose margin has the `least` width if any has, and its width."""
+    x, labels = task.x[task.train], task.class_of[task.train]
+    kernel = kernel.model_copy(update={"gamma": choose_gamma(kernel.gamma, x)})
+    kernel_scale(kernel, x)  # It refuses values that overflow.
+    sample = min(capacity.SAMPLE, max(100, _ROWS_FOR_WIDTHS // len(task.classes)))
+    largest, usual = _ceilings(task, biased), capacity.USUAL_NU
+    even, nus, widths = min(largest.values()) > usual, [], []
+    for pairing, counts in task.counts().items():
+        floor, found, m = 0.0, np.ones(1), sum(counts)
+        if all(counts):
+            members = np.isin(labels, pairing)
+            y = np.where(labels[members] == pairing[0], 1.0, -1.0)
+            found = capacity.widths(kernel, x[members], y, sample)
+            floor = capacity.nu_floor(found, m, least)
+        nus.append(capacity.default_nu(floor, largest[pairing], even))
+        widths.append(float(found[: max(1, round(nus[-1] * m / 2))][-1]))
+    low, high = min(nus), max(nus)
     if {low, high} != {usual}:
         span = f"{low:g}: the" if low == high else f"{low:g} to {high:g}, by pairing: some"
         reason = "overlap too much" if even else "are too uneven"
         task.notes.append(f"ν is {span} classes {reason} for {usual}.")
-    return each
+    return nus, widths
 
 
 def nights(task: Task) -> int:
-    """How many nights' sleep it needs: the thin margins of uneven classes take 80 min each."""
-    even = min(_ceilings(task, biased=True).values()) > capacity.USUAL_NU
-    return 1 if even else min(3, -(-len(task.pairings) // 6))
+    """How many nights' sleep its pairings need, up to three."""
+    return min(3, -(-len(task.pairings) // _PAIRINGS_A_NIGHT))
 
 
 def check_length(setting: object, task: Task, key: str) -> None:

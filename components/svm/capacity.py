@@ -12,9 +12,15 @@ from components.svm.patterns import Pairing
 LEAST_NU = 1e-6
 USUAL_NU = 0.5
 SAMPLE = 500
-"""The rows of each valence that a floor is estimated from."""
-_LOWEST, _CLEARANCE, _HIGHEST = 0.1, 0.06, 0.97
-"""Shares of the largest ν. Just above its floor, a margin is too thin for one night."""
+"""The rows of each valence that a margin is estimated from."""
+THIN, THINNEST = 0.3, 0.01
+"""The `widths` of margin that any dreams can resolve, and that queued ones at a low rate can."""
+_RIDGE = 0.01
+"""Directions with less than this share of the variance are slow to be learnt in sleep."""
+_UNEQUAL = 10
+"""Features whose spreads differ by more have shares of the variance under `_RIDGE`."""
+_LOWEST, _HIGHEST = 0.05, 0.97
+"""Shares of the largest ν."""
 _HEADROOM = 0.95
 """When examples have been met and not stored, some stored ones must be free to vanish."""
 
@@ -32,33 +38,53 @@ def feasible_nu(nu: float, counts: Sequence[int], met: int, biased: bool) -> tup
     return min(nu, largest_nu(counts, m, biased) * (_HEADROOM if m > sum(counts) else 1)), m
 
 
-def nu_floor(kernel: KernelSettings, x: sim.Floats, y: sim.Floats, sample: int = SAMPLE) -> float:
-    """The ν above which the machine of equal weights already has a margin. No solver is needed.
+def widths(
+    kernel: KernelSettings, x: sim.Floats, y: sim.Floats, sample: int = SAMPLE
+) -> sim.Floats:
+    """How wide the margin is at least, at ν = 2k/m for k = 1, 2, ... No SVM is solved for it.
 
-    That machine gives each row h = mean K with the positive rows - mean K with the negative
-    rows. Pair the k positive rows of lowest h with the k negative rows of highest. Once
-    their differences add up to more than zero, ν = 2k/m cannot cancel out. The optimum's own floor
-    is lower, so a smaller ν may still do.
+    Look along Fisher's discriminant, and pair the k lowest positive rows with the k highest
+    negative ones. No weights can bring the classes closer than those rows' differences add up to.
+    A width of 1 is the objective α'Qα of 2k random patterns with random labels.
     """
     sides = x[y > 0], x[y < 0]
     positive, negative = (spaced(side, sample) for side in sides)
-    across = kernel.gram(positive, negative)
-    leads = (
-        kernel.gram(positive, positive).mean(axis=1) - across.mean(axis=1),
-        kernel.gram(negative, negative).mean(axis=1) - across.mean(axis=0),
-    )
     k = np.arange(1, min(map(len, sides)) + 1)
+    gram = kernel.gram(*[np.concatenate([positive, negative])] * 2)
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1)[:, None]
+    if not gram.trace() > 0:
+        return np.zeros(len(k))
+    gram /= gram.diagonal().mean()
+    signs = np.repeat([1.0, -1.0], [len(positive), len(negative)])
+    direction = np.linalg.solve(gram + _RIDGE * len(gram) * np.eye(len(gram)), signs)
+    h = gram @ direction
     sums = sum(
         np.sort(lead)[(2 * k - 1) * len(lead) // (2 * len(side))].cumsum()
-        for lead, side in zip(leads, sides, strict=True)
+        for lead, side in zip(np.split(signs * h, [len(positive)]), sides, strict=True)
     )
-    return 2 * min(int(np.count_nonzero(sums <= 0)) + 1, len(k)) / len(y)
+    found: sim.Floats = np.maximum(sums, 0) ** 2 / (2 * k * (abs(direction @ h) or np.inf))
+    return found
+
+
+def nu_floor(widths: sim.Floats, m: int, least: float) -> float:
+    """The ν from which the margin has the `least` width. If it never has, the largest ν."""
+    return 2 * min(int(np.count_nonzero(widths < least)) + 1, len(widths)) / m
 
 
 def default_nu(least: float, largest: float, usual: bool) -> float:
-    """A little above the floor `least` and, if the `usual` ν can be had, not below that."""
-    nu = max(USUAL_NU if usual else _LOWEST * largest, least + _CLEARANCE * largest)
-    return round_down(min(nu, max(_HIGHEST * largest, USUAL_NU * usual)))
+    """The floor `least` and, if the `usual` ν can be had, no less than that."""
+    nu = max(USUAL_NU if usual else _LOWEST * largest, least)
+    return min(-round_down(-nu), round_down(max(_HIGHEST * largest, USUAL_NU * usual)))
+
+
+def unequal_spreads(x: sim.Floats) -> float | None:
+    """The largest spread of a feature over the lower quartile, if a linear kernel suffers by it."""
+    spreads = np.sort(x.std(axis=0)[np.ptp(x, axis=0) > 0])
+    if len(x) <= 10 or not len(spreads):
+        return None
+    ratio = float(spreads[-1] / spreads[(len(spreads) - 1) // 4])
+    return ratio if ratio > _UNEQUAL else None
 
 
 def of_pairing(setting: float | Sequence[float], pairing: Pairing) -> float:
@@ -76,5 +102,5 @@ def spaced(rows: sim.Floats, most: int) -> sim.Floats:
 
 
 def round_down(value: float, digits: int = 2) -> float:
-    places = digits - 1 - floor(log10(value))
+    places = digits - 1 - floor(log10(abs(value)))
     return round(floor(value * 10**places + 1e-9) / 10**places, places)  # type: ignore[no-any-return]

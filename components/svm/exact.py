@@ -11,13 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 import sim
-from components.svm.capacity import spaced
+from components.svm.capacity import nu_floor, spaced, widths
 from components.svm.kernels import KernelSettings
 
 MOST_UNBIASED = 8_000
 """Patterns. The zero-bias problem is solved on its whole kernel matrix."""
-THIN = 0.3
-"""The `width` under which a margin has collapsed."""
 _MOST_CENTRED = 4_000
 """Patterns. Of more, LIBSVM works out the kernel itself."""
 _MOST_REFINED = 1_500
@@ -59,6 +57,10 @@ class Problem:
         gram = self.kernel.gram(*[spaced(self.x, 400)] * 2)
         variance = gram.diagonal().mean() - gram.mean()
         return float(objective / (self.nu / self.m * variance)) if variance > 0 else 0.0
+
+    def nu_floor(self, least: float) -> float:
+        """The ν from which its margin is sure to have the `least` width. It calls no solver."""
+        return nu_floor(widths(self.kernel, self.x, self.y), self.m, least)
 
     def solve(self) -> "Solution | None":
         """None if no optimum can be confirmed, as when the margin is zero."""

@@ -35,7 +35,7 @@ class Memory(Part):
         rate: _Rate | Annotated[list[_Rate], Field(min_length=1)] = sim.shared(
             0.2,
             "The first learning rate, times m·K(x, x), or a list like `nu`. Unless it is given, "
-            "it is lowered for a CQM's random dreams and for uneven classes.",
+            "it is lowered for a CQM's random dreams and for thin margins.",
         )
         rule: RuleName = sim.shared(
             "repaired",

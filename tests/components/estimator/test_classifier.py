@@ -150,12 +150,27 @@ def test_classes_that_overlap_are_learnt_by_default(over):
     assert NeuralSVC().fit(*train).score(*test) >= SVC().fit(*train).score(*test) - 0.03
 
 
+@pytest.mark.parametrize("days", [1, 3])
+def test_a_linear_kernel_learns_from_features_of_very_different_sizes(days):
+    x, y = load_wine(return_X_y=True)
+    found = NeuralSVC(kernel="linear")
+    for day in range(days):
+        rows = slice(2 * day, None, 2 * days)
+        found.partial_fit(x[rows], y[rows], [0, 1, 2]) if day else found.fit(x[rows], y[rows])
+    reference = NuSVC(kernel="linear").fit(x[::2], y[::2]).score(x[1::2], y[1::2])
+    assert pickle.loads(pickle.dumps(found)).score(x[1::2], y[1::2]) >= reference
+
+
 @pytest.mark.parametrize(
     ("parameters", "data", "words"),
     [
         ({"nu": 0.3, "sleep": "5min"}, overlapping(), "nu = 0.3 is too small"),
         ({"kernel": "sigmoid", "sleep": "1s"}, load_iris(return_X_y=True), "positive definite"),
-        ({"kernel": "linear", "sleep": "1s"}, load_wine(return_X_y=True), "Scale the data"),
+        (
+            {"kernel": "linear", "nu": 0.5, "sleep": "1s"},
+            load_wine(return_X_y=True),
+            "Scale the data",
+        ),
     ],
 )
 def test_a_problem_that_sleep_cannot_solve_is_named(parameters, data, words):

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_wine
+from sklearn.svm import SVC
 
 import sim
 
@@ -51,9 +53,38 @@ def test_a_nu_that_cannot_work_is_refused(nu, message):
         scenario(IMPRINT, model={"nu": nu}).run()
 
 
-@pytest.mark.parametrize(("counts", "hours"), [([9] * 6, 8), ([40, 9], 8), ([40, *[9] * 5], 24)])
-def test_many_uneven_classes_stretch_the_default_night(counts, hours):
-    y = np.repeat(range(len(counts)), counts)
+@pytest.mark.parametrize(("classes", "hours"), [(2, 8), (12, 8), (13, 16), (19, 24)])
+def test_many_classes_lengthen_the_default_night(classes, hours):
+    y = np.repeat(range(classes), 5)
     x = np.random.default_rng(0).normal(size=(len(y), 2))
     plan = sim.load({"wiring": "cqm", "data": {"train": (x, y)}}).plan()
     assert plan.duration // (3600 * sim.SECOND) == hours
+
+
+@pytest.mark.parametrize(
+    ("changes", "replay"),
+    [({}, "queued"), ({"model": {"replay": "random"}}, "random"), ({"phase": [IMPRINT]}, "random")],
+)
+def test_only_a_scenario_without_phases_queues_its_dreams_unasked(changes, replay):
+    plan = sim.load({"wiring": "cqm", "data": {"train": "builtin:moons"}} | changes).plan()
+    assert plan.resolved.circuit.boxes["Switch"].settings.replay == replay
+
+
+def test_uneven_classes_with_correlated_features_are_learnt_as_well_as_by_svc():
+    """Eight features share one wide factor, as the responses of gas sensors do."""
+    random, y = np.random.default_rng(0), np.tile([0, 1, 1, 1, 1, 1], 70)
+    x = random.normal(y, 1)[:, None] + random.normal(0, 0.1, (len(y), 8))
+    x += np.outer(y, [0.15, -0.15] * 4)
+    train, test = (x[:120], y[:120]), (x[120:], y[120:])
+    night = [IMPRINT, {"do": "sleep", "for": "10min", "tuned": True}, TEST]
+    table = {"wiring": "cqm", "data": {"train": train, "test": test}, "phase": night}
+    found = sim.load(table | {"model": {"kernel": "linear"}}).run().summary["accuracy"]
+    assert found >= SVC(kernel="linear").fit(*train).score(*test) - 0.03
+
+
+@pytest.mark.parametrize(("scale", "said"), [("none", True), ("standard", False)])
+def test_unscaled_features_under_a_linear_kernel_are_named(scale, said):
+    data = {"train": load_wine(return_X_y=True), "scale": scale}
+    night = IMPRINT, {"do": "sleep", "cycles": 300}
+    warnings = scenario(*night, model={"kernel": "linear"}, data=data).run().summary["warnings"]
+    assert any('set scale = "standard"' in warning for warning in warnings) == said
