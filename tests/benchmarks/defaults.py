@@ -57,7 +57,7 @@ def scores(table, kernel, seed, ways, dreams):
         scenario = {"wiring": "cqm", "seed": seed, "data": table, "model": {"kernel": kernel}}
         cycles = (dreams or NIGHT) * math.comb(len(rows.classes), 2)
         cut = {"phase.sleep.cycles": cycles} if cycles < NIGHT else {}
-        found.append(sim.load(scenario).set(cut).run().summary["accuracy"])
+        found.append(sim.load(scenario, set=cut).run().summary["accuracy"])
     if "estimator" in ways:
         found.append(NeuralSVC(kernel=kernel).fit(*train).score(*test))
     return 100 * np.array(found)
