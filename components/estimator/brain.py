@@ -11,7 +11,7 @@ from sklearn.metrics import pairwise_distances_argmin
 import sim
 from components.recognition import judge, machine, tuning
 from components.recognition.task import Task
-from components.svm.capacity import unequal_spreads
+from components.svm.capacity import USUAL_NU, unequal_spreads
 from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing
 from components.svm.store import Store
@@ -79,7 +79,7 @@ class Brain:
     def fitted_to(
         cls, x: sim.Floats, labels: sim.Ints, classes: int, plan: Plan, bounded: bool
     ) -> "Brain":
-        """An empty machine that suits these rows. If `bounded`, they must carry a given ν."""
+        """An empty machine that suits these rows. If `bounded`, they are all, and must carry ν."""
         task = Task.blank(x.shape[1], tuple(map(str, range(classes))))
         task.train = task.add(x, range(len(x)), [""] * len(x), labels.tolist())
         wiring = sim.load_wiring(plan.wiring)
@@ -97,7 +97,9 @@ class Brain:
         centre = x.mean(axis=0) if centred else 0.0
         spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1.0) if scaled else 1.0
         task.x = (task.x - centre) / spread
-        model = tuning.complete(model, task, kernel, biased)
+        # Scaling lifts small features that may be noise. A lower ν lets sleep discount them.
+        nu = USUAL_NU / 2 if scaled else USUAL_NU
+        model = tuning.complete(model, task, kernel, biased, not bounded, nu)
         circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), model, task)
         kept = machine.learnt(machine.initial_states(task, circuit, model), circuit)
         none = np.zeros(0, np.int64)

@@ -69,7 +69,8 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
     """`[model]`: as asked, else as the memories came with, else as the data suggests."""
     task, asked = sources.task, request.parameters
     parameters = {**(sources.parent.model if sources.parent else {}), **asked}
-    if biased and any(phase.do == "sleep" and phase.tuned for _, phase in request.phases.values()):
+    phases = [phase for _, phase in request.phases.values()]
+    if biased and any(phase.do == "sleep" and phase.tuned for phase in phases):
         parameters.setdefault("replay", "queued")
     parameters["gamma"] = tuning.choose_gamma(parameters.get("gamma", "scale"), task.x[task.train])
     if sources.typed is not None and (nu := request.sections["memory"].nu(asked.get("nu"), biased)):
@@ -77,7 +78,8 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
     elif "nu" in asked:
         tuning.check_nu(asked["nu"], task, biased)
     kernel = tuning.kernel_of(request.resolve(parameters), parameters)
-    return tuning.complete(parameters, task, kernel, biased)
+    living = any(phase.do == "live" for phase in phases)
+    return tuning.complete(parameters, task, kernel, biased, living)
 
 
 def _without_effect(request: sim.Request, circuit: sim.Circuit) -> Iterator[str]:

@@ -188,7 +188,8 @@ def _collapsed(found: Assessment, problem: Problem) -> bool:
 def _larger_nu(found: Assessment, problem: Problem) -> str:
     counts = [int((problem.y > 0).sum()), int((problem.y < 0).sum())]
     largest = capacity.largest_nu(counts, problem.m, problem.biased)
-    safe = capacity.default_nu(problem.nu_floor(capacity.THIN), largest, largest > 0.5)
+    usual = capacity.USUAL_NU * (largest > capacity.USUAL_NU)
+    safe = capacity.default_nu(problem.nu_floor(capacity.THIN), largest, usual)
     if safe <= problem.nu + 0.02:
         return "Little more ν is feasible for these classes. Try a larger gamma or another kernel."
     if len(found.learning) > 1:

@@ -26,13 +26,22 @@ _PAIRINGS_A_NIGHT = 72
 
 
 def complete(
-    parameters: Mapping[str, Any], task: Task, kernel: KernelSettings, biased: bool
+    parameters: Mapping[str, Any],
+    task: Task,
+    kernel: KernelSettings,
+    biased: bool,
+    living: bool,
+    usual: float = capacity.USUAL_NU,
 ) -> dict[str, Any]:
-    """`[model]` with a ν and a rate. Each is one number, or a list if the pairings differ."""
+    """`[model]` with a ν and a rate. Each is one number, or a list if the pairings differ.
+
+    A machine that is `living` sleeps on only some of the rows, so it needs a wider margin.
+    """
     check_length(parameters.get("rate"), task, "model.rate")
     replay, chosen, widths = parameters.get("replay", "random"), {}, [1.0]
     if "nu" not in parameters:
-        chosen["nu"], widths = _choose_nu(task, kernel, biased, least_width(parameters, biased))
+        least = 1.0 if living else least_width(parameters, biased)
+        chosen["nu"], widths = _choose_nu(task, kernel, biased, least, usual)
     if biased:
         shares = np.clip(widths, _SLOWEST, 1).tolist()
         chosen["rate"] = [capacity.round_down(_RATES[replay] * share) for share in shares]
@@ -53,15 +62,15 @@ def _ceilings(task: Task, biased: bool) -> dict[Pairing, float]:
 
 
 def _choose_nu(
-    task: Task, kernel: KernelSettings, biased: bool, least: float
+    task: Task, kernel: KernelSettings, biased: bool, least: float, usual: float
 ) -> tuple[list[float], list[float]]:
     """For each pairing, a ν whose margin has the `least` width if any has, and its width."""
     x, labels = task.x[task.train], task.class_of[task.train]
     kernel = kernel.model_copy(update={"gamma": choose_gamma(kernel.gamma, x)})
     kernel_scale(kernel, x)  # It refuses values that overflow.
     sample = min(capacity.SAMPLE, max(100, _ROWS_FOR_WIDTHS // len(task.classes)))
-    largest, usual = _ceilings(task, biased), capacity.USUAL_NU
-    even, nus, widths = min(largest.values()) > usual, [], []
+    largest = _ceilings(task, biased)
+    even, nus, widths = min(largest.values()) > capacity.USUAL_NU, [], []
     for pairing, counts in task.counts().items():
         floor, found, m = 0.0, np.ones(1), sum(counts)
         if all(counts):
@@ -69,7 +78,7 @@ def _choose_nu(
             y = np.where(labels[members] == pairing[0], 1.0, -1.0)
             found = capacity.widths(kernel, x[members], y, sample)
             floor = capacity.nu_floor(found, m, least)
-        nus.append(capacity.default_nu(floor, largest[pairing], even))
+        nus.append(capacity.default_nu(floor, largest[pairing], usual * even))
         widths.append(float(found[: max(1, round(nus[-1] * m / 2))][-1]))
     low, high = min(nus), max(nus)
     if {low, high} != {usual}:

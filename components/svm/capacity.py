@@ -72,10 +72,10 @@ def nu_floor(widths: sim.Floats, m: int, least: float) -> float:
     return 2 * min(int(np.count_nonzero(widths < least)) + 1, len(widths)) / m
 
 
-def default_nu(least: float, largest: float, usual: bool) -> float:
-    """The floor `least` and, if the `usual` ν can be had, no less than that."""
-    nu = max(USUAL_NU if usual else _LOWEST * largest, least)
-    return min(-round_down(-nu), round_down(max(_HIGHEST * largest, USUAL_NU * usual)))
+def default_nu(least: float, largest: float, usual: float) -> float:
+    """The floor `least`, or the `usual` ν if that is more. It is 0 for uneven classes."""
+    nu = max(usual, _LOWEST * largest, least)
+    return min(-round_down(-nu), round_down(max(_HIGHEST * largest, usual)))
 
 
 def unequal_spreads(x: sim.Floats) -> float | None:

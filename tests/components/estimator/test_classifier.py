@@ -150,6 +150,13 @@ def test_classes_that_overlap_are_learnt_by_default(over):
     assert NeuralSVC().fit(*train).score(*test) >= SVC().fit(*train).score(*test) - 0.03
 
 
+def test_classes_that_overlap_are_learnt_day_by_day():
+    (x, y), test, living = overlapping(), overlapping(rows=slice(1, None, 2)), NeuralSVC()
+    for day in np.array_split(np.arange(len(x)), 5):
+        living.partial_fit(x[day], y[day], classes=[False, True])
+    assert living.score(*test) >= SVC().fit(x, y).score(*test) - 0.03
+
+
 @pytest.mark.parametrize("days", [1, 3])
 def test_a_linear_kernel_learns_from_features_of_very_different_sizes(days):
     x, y = load_wine(return_X_y=True)

@@ -66,8 +66,8 @@ def test_the_floor_sees_past_a_wide_direction_that_says_little():
 
 
 def test_the_default_is_the_floor_rounded_up_and_stays_under_the_ceiling():
-    assert [default_nu(least, 1, usual=True) for least in (0.1, 0.601, 1)] == [0.5, 0.61, 0.97]
-    assert [default_nu(least, 0.2, usual=False) for least in (0, 0.1, 0.2)] == [0.01, 0.1, 0.19]
+    assert [default_nu(least, 1, usual=0.5) for least in (0.1, 0.601, 1)] == [0.5, 0.61, 0.97]
+    assert [default_nu(least, 0.2, usual=0) for least in (0, 0.1, 0.2)] == [0.01, 0.1, 0.19]
 
 
 @pytest.mark.parametrize(
