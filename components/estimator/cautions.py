@@ -6,6 +6,9 @@ from components.estimator.brain import Brain
 from components.recognition import judge, machine
 from components.svm.capacity import THIN, unequal_spreads
 
+_DROWNED = 0.1
+"""A given ν is learnt at the full rate, whose noise drowns a margin of less width."""
+
 
 def cautions(brain: Brain, tuned: bool) -> Iterator[str]:
     """The data is looked at only if the brain has just been `tuned` to it."""
@@ -27,7 +30,7 @@ def _of_problem(brain: Brain) -> Iterator[str]:
     for each in found if "nu" in brain.asked else ():
         problem = each.problem
         thin = each.steps and problem.width(problem.objective(each.alpha)) < THIN
-        if thin and problem.nu < problem.nu_floor(THIN):
+        if thin and problem.nu < problem.nu_floor(_DROWNED):
             yield (
                 f"nu = {problem.nu:.3g} is too small for classes that overlap this much: the "
                 "margin has collapsed, and the answers may be far off. Leave `nu` out to have it "
