@@ -17,6 +17,7 @@ from tests.benchmarks.columns import tables
 from tests.benchmarks.tools import heading, row
 
 CELLS = "thalamus-cells"
+WIRINGS = "thalamus", "thalamus-columns", CELLS
 CONDITIONS = {
     "default": {},
     "`t_current = 0.5`": {"model.t_current": 0.5},
@@ -26,6 +27,7 @@ CONDITIONS = {
     "`inhibition = 2`": {"model.inhibition": 2},
     "`collaterals` cut": {"wires.collaterals.loss": 1},
     "`rhythm` cut": {"wires.rhythm.loss": 1},
+    "no leak": {"model.leak": "0ms"},
     "2 ms each way": {"boxes.RM.delay": "1ms", "boxes.Rhythm.delay": "1ms"},
     "10% of the spikes on D2 lost": {"wires.D2.loss": 0.1},
     "half of them lost": {"wires.D2.loss": 0.5},
@@ -33,17 +35,17 @@ CONDITIONS = {
 
 
 def rhythm(_):
-    """A night of 30 s under each condition, and then a test, after one of 2 min without."""
+    """A night of 12 s under each condition, and then a test, after one of 1 min without."""
     heading("condition", "rhythm", "spikes in a burst", "dreams misread", "undecided", "agreement")
     data = {"train": "builtin:breast_cancer", "test": 0.2, "rows": 60}
     for condition, values in CONDITIONS.items():
-        phases = [{"do": "imprint"}, {"do": "sleep", "for": "2min"}]
+        phases = [{"do": "imprint"}, {"do": "sleep", "for": "1min"}]
         phases += [{"do": "set", "values": values}] if values else []
-        phases += [{"do": "sleep", "name": "heard", "for": "32s"}, {"do": "test"}]
+        phases += [{"do": "sleep", "name": "heard", "for": "12s"}, {"do": "test"}]
         simulator = sim.load({"wiring": CELLS, "seed": 1, "data": data, "phase": phases}).start()
         while simulator.phase != "heard":
             simulator.advance("1s")
-        cells = overheard(simulator, 30)
+        cells = overheard(simulator, 10)
         summary = simulator.finish().summary
         row(condition, *cells, summary["undecided"], f"{summary['agreement']:.1%}")
 
@@ -69,20 +71,19 @@ def overheard(simulator, seconds):
 
 def night(folder):
     """Agreement with the exact SVM, from one burst after 10 min on 60 patterns."""
-    machines = {
-        "`thalamus`": {"wiring": "thalamus"},
-        "`thalamus-columns`": {"wiring": "thalamus-columns"},
-        "`thalamus-cells`": {"wiring": CELLS},
-        "with no leak": {"wiring": CELLS, "model": {"leak": "0ms"}},
-    }
-    heading("table", *machines, "the cells' gap")
-    phases, found = [{"do": "imprint"}, {"do": "sleep", "for": "10min"}, {"do": "test"}], []
-    for name, data in tables(folder):
-        table = {"seed": 1, "data": data | {"rows": 60}, "phase": phases}
-        summaries = [sim.load(table | machine).run().summary for machine in machines.values()]
-        found.append([each["agreement"] for each in summaries])
-        row(name, *(f"{each:.1%}" for each in found[-1]), f"{summaries[2]['objective_gap']:.3%}")
+    heading("table", *(f"`{wiring}`" for wiring in WIRINGS), "the cells' gap")
+    found = [slept(name, data) for name, data in tables(folder)]
     row("mean", *(f"{each:.1%}" for each in np.mean(found, axis=0)), "")
+
+
+def slept(name, data):
+    data = {"train": data["train"], "rows": 60, "test": 0.05 if name == "svmguide1" else 0.3}
+    phases = [{"do": "imprint"}, {"do": "sleep", "for": "10min"}, {"do": "test"}]
+    table = {"seed": 1, "data": data, "phase": phases}
+    summaries = [sim.load(table, wiring=wiring).run().summary for wiring in WIRINGS]
+    agreed = [each["agreement"] for each in summaries]
+    row(name, *(f"{each:.1%}" for each in agreed), f"{summaries[-1]['objective_gap']:.3%}")
+    return agreed
 
 
 if __name__ == "__main__":
