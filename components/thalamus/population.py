@@ -108,6 +108,7 @@ class Population(Part):
         return self.ceiling
 
     def start(self) -> None:
+        super().start()
         self.cells = membrane.at_rest(np.zeros(0))
         self.synapses, self.offsets = np.zeros(2), np.zeros(0)
         self.time, self.due = 0, _AT_REST
@@ -121,6 +122,7 @@ class Population(Part):
         self.given, self.delay = np.zeros(5), 0
 
     def prepare(self) -> None:
+        super().prepare()
         self._new = self.settings.table() != self.adopted
 
     def react(self) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 from pydantic import Field
 
 import sim
-from components.thalamus.cells import Label, Span, Tuning
+from components.thalamus.cells import Label, Tuning
 from components.thalamus.membrane import INHIBITING, LONGEST_QUIET, STEP
 from components.thalamus.population import LONGEST_DELAY, MOST_CELLS, Population
-from components.world import signals
+from components.thalamus.rm import RelayMatrix
 from components.world.roles import World
 from components.world.signals import Percept, Stage, mode_of
 
@@ -19,7 +19,7 @@ VOLLEY_GAP = 30 * sim.MS
 """A spike after so long a silence on its wire begins a new volley."""
 
 
-class RelayCells(Population):
+class RelayCells(Population, RelayMatrix):
     """RM as integrate-and-fire-or-burst cells, from which the pattern leaves only as spikes.
 
     With the modulatory current they are in tonic mode, and follow the senses. Without it, the cells
@@ -35,19 +35,12 @@ class RelayCells(Population):
         )
         slope: float = Field(0.2, ge=0, le=10, description="What its feature adds, over its span.")
 
-    learnt = ("span",)
-    unmixed = ("cortex",)
     settings: Settings
-    mode = sim.Input(signals.MODE)
-    senses = sim.Input(signals.PATTERN)
-    cortex = sim.Inputs(signals.PROGRAMME, wakes="never")
-    novelty = sim.Output(signals.NOVELTY)
 
     @classmethod
     def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
         cls.check_size(settings, world.stimuli.shape[1] * settings.cells)
-        x = world.familiar
-        return {"span": Span(x.min(axis=0), x.max(axis=0))} if len(x) else {}
+        return super().initial_state(settings, world)
 
     @classmethod
     def check_size(cls, settings: Any, size: int) -> None:
@@ -72,18 +65,14 @@ class RelayCells(Population):
 
     def start(self) -> None:
         super().start()
-        self.span = Span(np.zeros(0), np.zeros(0))
         self.tuning = Tuning(self.span, 0)
         self.shown: Percept | None = None
         """What drives the cells."""
         self.bursting, self.awake = False, True
         self.inhibited_at = -VOLLEY_GAP
-        self.noticed = self.missed = -1
-        """The last trial that was reported as novel, and the last that came in burst mode."""
 
     def prepare(self) -> None:
         super().prepare()
-        self._cortex = sorted(self.cortex, key=lambda line: line.channel or 0)
         for line in self.cortex:
             line.lag = LONGEST_QUIET + 2 * LONGEST_DELAY  # It is read while the cells catch up.
 

@@ -14,7 +14,31 @@ from components.world.signals import Percept, Stage, mode_of
 _TONIC_STRETCH = 100 * sim.MS
 
 
-class RM(Part):
+class RelayMatrix(Part):
+    """What any RM has: the senses, the cortex, and the span that its cells are tuned to."""
+
+    learnt = ("span",)
+    unmixed = ("cortex",)
+    mode = sim.Input(signals.MODE)
+    senses = sim.Input(signals.PATTERN)
+    cortex = sim.Inputs(signals.PROGRAMME, wakes="never")
+    novelty = sim.Output(signals.NOVELTY)
+
+    @classmethod
+    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
+        x = world.familiar
+        return {"span": Span(x.min(axis=0), x.max(axis=0))} if len(x) else {}
+
+    def start(self) -> None:
+        self.span = Span(np.zeros(0), np.zeros(0))
+        self.noticed = self.missed = -1
+        """The last trial that was reported as novel, and the last that was lost."""
+
+    def prepare(self) -> None:
+        self._cortex = sorted(self.cortex, key=lambda line: line.channel or 0)
+
+
+class RM(RelayMatrix):
     """In tonic mode it relays the senses as they are, and tells HOBS of each novel input.
 
     A burst holds a snapshot of the input and is followed by a refractory time; what comes
@@ -35,23 +59,12 @@ class RM(Part):
         holds: bool = sim.shared(True, "If false, it goes on relaying where it should burst awake.")
         spikes: bool = sim.shared(False, "Whether each relay cell's spikes are sent, to be traced.")
 
-    learnt = ("span",)
-    unmixed = ("cortex",)
     settings: Settings
-    mode = sim.Input(signals.MODE)
-    senses = sim.Input(signals.PATTERN)
-    cortex = sim.Inputs(signals.PROGRAMME, wakes="never")
     trigger = sim.Input(signals.TICK)
     rhythm = sim.Input(signals.TICK)
     out = sim.Output(signals.PATTERN)
-    novelty = sim.Output(signals.NOVELTY)
     onset = sim.Output(signals.TICK)
     firing = sim.Output(sim.SPIKES)
-
-    @classmethod
-    def initial_state(cls, settings: Any, world: World) -> dict[str, Any]:
-        x = world.familiar
-        return {"span": Span(x.min(axis=0), x.max(axis=0))} if len(x) else {}
 
     @classmethod
     def caveat(cls, settings: Any, stage: Stage) -> str:
@@ -66,14 +79,9 @@ class RM(Part):
         return None if target == "onset" and source in ("senses", "cortex") else 0
 
     def start(self) -> None:
-        self.span = Span(np.zeros(0), np.zeros(0))
+        super().start()
         self.began = self.burst_ends = self.ready_at = self.fire_at = -1
         self.relaying = self.asleep = False
-        self.noticed = self.missed = -1
-        """The last trial that was reported as novel, and the last that was lost."""
-
-    def prepare(self) -> None:
-        self._cortex = sorted(self.cortex, key=lambda line: line.channel or 0)
 
     def react(self) -> None:
         awake = mode_of(self.mode).stage == "awake"
