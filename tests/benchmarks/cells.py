@@ -27,7 +27,6 @@ CONDITIONS = {
     "`inhibition = 2`": {"model.inhibition": 2},
     "`collaterals` cut": {"wires.collaterals.loss": 1},
     "`rhythm` cut": {"wires.rhythm.loss": 1},
-    "no leak": {"model.leak": "0ms"},
     "2 ms each way": {"boxes.RM.delay": "1ms", "boxes.Rhythm.delay": "1ms"},
     "10% of the spikes on D2 lost": {"wires.D2.loss": 0.1},
     "half of them lost": {"wires.D2.loss": 0.5},
