@@ -39,8 +39,10 @@ def _rank(alpha: sim.Floats, ranks: sim.Ints) -> tuple[int, int]:
     Most weights are zero or at their bound. Those are put in their places at the two ends, and
     the range that is left to sort is returned.
     """
-    levels = (alpha * _LEVELS).astype(np.int64)
-    top = max(levels.max(), 1)
+    levels, top = np.empty_like(ranks), 1
+    for slot in range(len(levels)):
+        levels[slot] = alpha[slot] * _LEVELS
+        top = max(top, levels[slot])
     start, stop = 0, len(levels)
     for slot in range(len(levels)):
         start += levels[slot] == top
@@ -49,7 +51,7 @@ def _rank(alpha: sim.Floats, ranks: sim.Ints) -> tuple[int, int]:
     for slot in range(len(levels)):
         strongest, silent = levels[slot] == top, levels[slot] == 0
         place = front if strongest else back if silent else middle
-        ranks[place] = (_LEVELS - levels[slot] << _SLOT_BITS) + slot
+        ranks[np.uint32(place)] = (_LEVELS - levels[slot] << _SLOT_BITS) + slot
         front, middle, back = front + strongest, middle + 1 - strongest - silent, back + silent
     return start, stop
 
@@ -66,7 +68,8 @@ def _lay_out(
 ) -> int:
     """`onsets` comes holding the order. Ends are rounded, so that the times add up exactly."""
     count, total = len(onsets), 0.0
-    slots, ends = np.empty(count, np.int64), np.empty(count, np.int64)
+    # An unsigned index spares Numba the test for a negative one.
+    slots, ends = np.empty(count, np.uint32), np.empty(count, np.int64)
     for i in range(count):
         slots[i] = onsets[i] & (2**_SLOT_BITS - 1)
         total += alpha[slots[i]]
@@ -80,10 +83,14 @@ def _lay_out(
         if ends[i] == onset:
             continue
         if probed and onset <= length // 2 < ends[i]:
+            before = 0
             for j in range(count):
-                if ends[j] == (ends[j - 1] if j else 0):
-                    onsets[filled], keys[filled], weights[filled] = onset, ids[slots[j]], 0.0
+                if ends[j] == before:
+                    at = np.uint32(filled)
+                    onsets[at], keys[at], weights[at] = onset, ids[slots[j]], 0.0
                     filled += 1
-        onsets[filled], keys[filled], weights[filled] = onset, ids[slots[i]], alpha[slots[i]]
+                before = ends[j]
+        at = np.uint32(filled)
+        onsets[at], keys[at], weights[at] = onset, ids[slots[i]], alpha[slots[i]]
         filled, onset = filled + 1, ends[i]
     return filled

@@ -80,7 +80,7 @@ class KernelRows:
                     self._rows.popitem()
                 self._rows[key] = self._settings.row(self._columns, np.array(x))
             self._row = self._rows[key]
-        return self._row.take(patterns.slots.take(ids))
+        return self._row[patterns.slots[ids]]
 
 
 @sim.compiled
