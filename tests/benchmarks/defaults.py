@@ -6,8 +6,8 @@ It takes scikit-learn's real sets and the tables at each PATH, a file or a folde
 three tenths of the rows. It fails if a mean over the splits lies over 3 points below the weaker of
 the two references. A small table needs several splits: of 50 test rows, each is 2 points.
 
-The reduced form is `--splits 1 --rows 400 --dreams 5000`. Nothing depends on when a night will end,
-so `--dreams` tests a scenario partway through its default night.
+The reduced form is `--splits 1 --rows 400 --dreams 4000`. Nothing depends on when a night will end,
+so `--dreams` tests a machine partway through its default night.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import warnings
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.datasets import load_diabetes
@@ -26,6 +27,7 @@ from sklearn.svm import SVC, NuSVC
 import sim
 from components import NeuralSVC, data
 from components.data.builtin import REAL
+from components.estimator import brain
 from tests.benchmarks.tools import heading, row
 
 ALLOWED = 3
@@ -59,7 +61,8 @@ def scores(table, kernel, seed, ways, dreams):
         cut = {"phase.sleep.cycles": cycles} if cycles < NIGHT else {}
         found.append(sim.load(scenario, set=cut).run().summary["accuracy"])
     if "estimator" in ways:
-        found.append(NeuralSVC(kernel=kernel).fit(*train).score(*test))
+        with patch.object(brain, "_MOST_DREAMS", dreams or brain._MOST_DREAMS):
+            found.append(NeuralSVC(kernel=kernel).fit(*train).score(*test))
     return 100 * np.array(found)
 
 
@@ -103,7 +106,7 @@ if __name__ == "__main__":
     parser.add_argument("--tables", nargs="+", help="only these, by name")
     parser.add_argument("--splits", type=int, default=5, help="the seeds 1 to this")
     parser.add_argument("--rows", type=int, help="train on at most this many")
-    parser.add_argument("--dreams", type=int, help="a scenario wakes after this many a pairing")
+    parser.add_argument("--dreams", type=int, help="wake once each pairing has had this many")
     parser.add_argument("--kernels", nargs="+", default=["rbf", "linear"])
     parser.add_argument("--scales", nargs="+", default=["standard"], choices=["standard", "none"])
     ways = ["scenario", "estimator"]
