@@ -114,6 +114,12 @@ def test_an_unfinished_run_is_resumed(name, last, copy):
     assert len(run.trace.events(start - sim.SECOND // 4, start + sim.SECOND // 4)) > 0
 
 
+def test_later_phases_of_an_old_run_credit_by_time_alone(copy):
+    """A branch or a resumed run takes their circuits from the scenario, not from a checkpoint."""
+    phases = sim.open_run(copy("bursts")).plan().phases
+    assert {phase.circuit.boxes["OM"].settings.tolerance for phase in phases} == {0}
+
+
 def test_it_is_branched(copy):
     run = sim.open_run(copy("bank"))
     assert_same_tables(replayed(lambda: run.branch("6s")).finish(), "bank")

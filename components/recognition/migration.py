@@ -11,7 +11,7 @@ _BY_PAIRING = "evidence", "cortex"
 def migrate(stored: sim.Stored) -> None:
     _number_wires(stored)
     for box in stored.wiring["boxes"].values():
-        if box.keys() >= {"eligibility", "order"}:
+        if box["type"] == "OM" or box.keys() >= {"eligibility", "stint"}:
             box["tolerance"] = "0ms"  # An OM credited by time alone.
     for wire in stored.wiring["wires"].values():
         box, _, port = wire["to"].rpartition(".")
