@@ -65,9 +65,9 @@ class Columns(Cortex):
 
     @classmethod
     def advice(cls, settings: Any, stage: Stage) -> str:
-        if settings.most_columns:
-            return f"`most_columns` above {settings.most_columns}"
-        return 'replay = "queued"' if stage != "awake" and settings.replay == "random" else ""
+        if stage == "awake":
+            return f"`most_columns` above {settings.most_columns}" if settings.most_columns else ""
+        return 'replay = "queued"' if settings.replay == "random" else ""
 
     def start(self) -> None:
         super().start()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
 
 import sim
+from components.thalamus.columns import Columns
 from components.thalamus.seats import Seats
 from tests.helpers import EVERYTHING, assert_same_events, events, gaussians, rows_of, run, scenario
 from tests.traced import assert_same_run, night, stopped
@@ -194,3 +195,8 @@ def test_each_pattern_has_one_seat_and_columns_are_recruited_only_when_needed(da
         if not most:
             stayed = np.isin(before, list(day))
             assert all(seats.table[at] == before[at] for at in zip(*stayed.nonzero(), strict=True))
+
+
+def test_a_cap_is_not_blamed_for_slow_sleep():
+    settings = Columns.Settings(most_columns=50)
+    assert Columns.advice(settings, "deep") == ""
