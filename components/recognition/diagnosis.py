@@ -33,6 +33,7 @@ def of_decisions(found: Assessment, metrics: Metrics) -> list[str]:
     if undecided := metrics["undecided"]:
         count = "1 stimulus" if undecided == 1 else f"{undecided:,} stimuli"
         cause = "the input was never held, or its evidence never reached HOBS"
+        cause = _too_brief(found) or cause
         cause = cause if metrics["support_vectors"] else "the memories have no weights"
         said.append(f"In {name}, {count} got no decision: {cause}.")
     asked, classes = found.hobs["script"].pairings, found.context.task.classes
@@ -43,7 +44,24 @@ def of_decisions(found: Assessment, metrics: Metrics) -> list[str]:
             f"In {name}, {len(silent)} of {len(asked)} pairings had no weights and did not vote, "
             f"such as {example}. Store both classes and sleep on them, or name fewer `classes`."
         )
+    if partial := sum(0 < len(each.scores) < len(asked) - len(silent) for each in found.answers):
+        cause = _too_brief(found) or "the other sums never reached HOBS"
+        count = "1 decision" if partial == 1 else f"{partial:,} decisions"
+        said.append(f"In {name}, only some of the pairings voted in {count}: {cause}.")
     return said
+
+
+def _too_brief(found: Assessment) -> str:
+    """A machine that takes its pairings in turn must see the stimulus in each."""
+    phase, turns = found.phase, len(found.hobs["script"].pairings)
+    if phase.settings.do != "present" or not found.context.biased or turns < 2:
+        return ""
+    hobs: Any = phase.circuit.boxes[phase.circuit.directors[0]].settings
+    needed = turns * getattr(hobs, "look", hobs.cycle)
+    if all(each.length >= needed for each in phase.settings.stimuli):
+        return ""
+    lasts = sim.format_duration(needed)
+    return f"the {turns} pairings take turns, so a stimulus needs a `for` of {lasts}"
 
 
 def of_agreement(found: Assessment, metrics: Metrics) -> str:
@@ -246,7 +264,21 @@ def _hindrances(phases: Sequence[sim.PhaseOutcome]) -> list[str]:
         for name, part in boxes_of(circuit, Part).items():
             if caveat := part.caveat(circuit.boxes[name].settings, stage if asleep else "awake"):
                 found.append(f"{name} {caveat}")
+        found += _interventions(phase)
     return list(dict.fromkeys(found))
+
+
+def _interventions(phase: sim.PhaseOutcome) -> Iterator[str]:
+    """What was otherwise for a part of the phase than at its end."""
+    last = phase.circuit
+    for circuit in phase.earlier:
+        for wire in sorted(circuit.silenced - last.silenced):
+            yield f"the wire {wire} was silenced for part of {phase.name}"
+        changed = [n for n, box in circuit.boxes.items() if box.settings != last.boxes[n].settings]
+        changed += [n for n, w in circuit.wires.items() if w.settings != last.wires[n].settings]
+        if changed:
+            named = ", ".join(changed[:3]) + (" and others" if changed[3:] else "")
+            yield f"the settings of {named} changed during {phase.name}"
 
 
 def _progress(found: Assessment, pairing: Pairing, circuit: sim.Circuit) -> str:
@@ -256,6 +288,8 @@ def _progress(found: Assessment, pairing: Pairing, circuit: sim.Circuit) -> str:
     if recogniser.earlier is None:
         if not found.tallies()["credited"]:
             return "No feedback reached the memories. Check the training wires."
+        if not recogniser.steps and any(each.steps for each in found.learning.values()):
+            return "That pairing has had no turn in sleep since its memories last changed."
         if not recogniser.steps:
             return "There has been no sleep on these memories since they last changed."
         return "There were too few dreams to tell whether the gap is falling."

@@ -75,6 +75,9 @@ class Present(sim.Action, Stimulus):
 
     row: int | None = Field(None, ge=0, description="A row of the data, or else of the memory.")
     at: int = Field(0, exclude=True, description="The time of the intervention.")
+    length: sim.PositiveDuration | None = Field(  # type: ignore[assignment]
+        None, alias="for", description="How long it stays; by default, enough for one decision."
+    )
 
     def effect(self, task: Task, circuit: sim.Circuit, states: States, now: int) -> sim.Effect:
         (director,) = circuit.directors
@@ -85,10 +88,20 @@ class Present(sim.Action, Stimulus):
         if known is None:
             raise sim.InputError("no box of this wiring senses rows of a table.")
         task = replace(task, x=known, rows=list(task.rows), labels=list(task.labels))
-        scene = Scene([self.showing("", task)], 1, aside=True)
-        hobs = _interrupted(states[director], [scene, Rest()], circuit.boxes[director], now)
+        box = circuit.boxes[director]
+        lasts = self.length or _one_decision(states[director], box, self.to is not None)
+        scene = Scene([replace(self.showing("", task), lasts=lasts)], 1, aside=True)
+        hobs = _interrupted(states[director], [scene, Rest()], box, now)
         told = {box: {"stimuli": sim.frozen(task.x)} for box in senses if task.x is not known}
         return sim.Effect(told | {director: hobs}, woken=[director])
+
+
+def _one_decision(hobs: dict[str, Any], box: Any, turning: bool) -> int | None:
+    """A clock gives each pairing a cycle. For bursts it stays, as a test's rows do."""
+    if not box.cls.decides_again:
+        return int(box.settings.cycle) if turning else None
+    script = hobs.get("next_script") or hobs["script"]
+    return int(box.cls.longest(box.settings, script, Rows("test", np.zeros(1, np.int64))))
 
 
 def _interrupted(hobs: dict[str, Any], extra: list[Step], box: Any, now: int) -> dict[str, Any]:

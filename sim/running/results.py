@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import pairwise
 from typing import Any
 
 from sim.engine.time import SECOND, format_duration
@@ -27,6 +28,8 @@ def write_results(
     for outcome in outcomes:
         checks = timing.phases[outcome.name]
         outcome.failed_checks = [name for name, check in checks.items() if check.warning]
+    if position.interventions:
+        _add_earlier_circuits(outcomes, folder, position)
     account = plan.parsed.model.summarise(plan.build.context, outcomes)
     phases = {
         outcome.name: {
@@ -73,6 +76,16 @@ def _as_it_went(plan: Plan, folder: RunFolder, position: Position) -> Plan:
     setups = (Setup(folder.checkpoint(end - 1).circuit) for end in ends)
     phases = [replace(phase, setup=each) for phase, each in zip(plan.phases, setups, strict=True)]
     return replace(plan, schedule=phases)
+
+
+def _add_earlier_circuits(
+    outcomes: list[PhaseOutcome], folder: RunFolder, position: Position
+) -> None:
+    for before, after in pairwise(map(folder.checkpoint, range(position.number + 1))):
+        if after.position.interventions > before.position.interventions:
+            for outcome in outcomes:
+                if outcome.start < after.position.now < outcome.end:
+                    outcome.earlier.append(before.circuit)
 
 
 def presentations(

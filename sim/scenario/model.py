@@ -87,6 +87,8 @@ class PhaseOutcome:
     """Reads the attributes of every box at the end of the phase."""
     failed_checks: list[str] = field(default_factory=list)
     """The wiring's timing checks that it does not keep."""
+    earlier: list[Circuit] = field(default_factory=list)
+    """The circuits that it had for a while, until an intervention changed them."""
 
 
 @dataclass

@@ -98,6 +98,55 @@ def test_a_sleeper_is_woken_and_sleeps_on_for_what_was_left(wiring):
     assert_runs_again_and_replays(run)
 
 
+def three_classes(phases=NIGHT, **keys):
+    x, _ = gaussians(9)
+    data = {"train": (x + 3 * (np.arange(9) % 3)[:, None], np.arange(9) % 3), "test": 0}
+    return sim.load(scenario(phases, data=data, **keys)).run()
+
+
+@pytest.mark.parametrize("wiring", ["cqm", "thalamus-cqm", "thalamus-columns"])
+def test_a_stimulus_stays_until_every_pairing_has_seen_it(wiring):
+    original = three_classes(wiring=wiring, model={"stint": 7})
+    branch = original.branch(original.trace.history.phase("morning")[0])
+    branch.intervene("present", row=1)
+    (decision,) = branch.advance(until="decision")
+    assert decision["key"] == 1
+    assert decision["value"] == pytest.approx(original.table("predictions")["score"][1].as_py())
+    assert_runs_again_and_replays(branch.finish())
+
+
+@pytest.mark.parametrize(("wiring", "enough"), [("cqm", "300ms"), ("thalamus-cqm", "600ms")])
+def test_a_stimulus_that_is_too_brief_for_a_bank_is_named(wiring, enough):
+    def said(length):
+        shown = {"do": "present", "stimuli": [{"row": 1, "for": length}]}
+        return three_classes([{"do": "imprint"}, shown], wiring=wiring).summary["warnings"]
+
+    assert f"needs a `for` of {enough}" in said("100ms")[0]
+    assert not said(enough)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "named"),
+    [
+        ({"do": "lesion", "wire": "K-"}, {"do": "restore"}, "K- was silenced for part of night"),
+        (
+            {"do": "set", "values": {"boxes.Kernel-.gamma": 5}},
+            {"do": "set", "values": {"model.gamma": 0.25}},
+            "changed during night",
+        ),
+    ],
+)
+def test_what_was_undone_before_morning_is_named_and_no_sleep_advised(first, then, named):
+    start, stop = night().trace.history.phase("night")
+    branch = night().branch(start + sim.MS)
+    branch.intervene(**first)
+    branch.advance(to=stop - 300 * sim.MS)
+    branch.intervene(**then)
+    (said,) = (w for w in branch.finish().summary["warnings"] if "not converged" in w)
+    assert named in said
+    assert "Sleep longer" not in said
+
+
 def test_a_run_that_starts_from_a_branch_has_its_settings(tmp_path):
     branch = night().branch("2s", tmp_path / "branch", report=False)
     branch.set({"model.gamma": 0.7})
