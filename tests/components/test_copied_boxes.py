@@ -14,7 +14,7 @@ from sim.scenario.catalogue import Catalogue
 from tests.helpers import SVM_WIRINGS, scenario
 
 CATALOGUE = Catalogue.gather()
-OF_THE_RUN = {"wall_seconds", "fingerprint", "plugins", "plugin_hashes", "scenario_hash"}
+OF_THE_RUN = {"set", "wall_seconds", "fingerprint", "plugins", "plugin_hashes", "scenario_hash"}
 NIGHT = [{"do": "imprint"}, {"do": "sleep", "cycles": 20}, {"do": "test"}]
 SPOKEN = [{"do": "train"}, {"do": "teach", "passes": 1}, {"do": "derive"}, {"do": "test"}]
 STRINGS = [{"do": "train", "strings": 20}, {"do": "extract"}, {"do": "test", "strings": 5}]
