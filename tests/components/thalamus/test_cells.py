@@ -205,3 +205,11 @@ def test_a_life_among_three_classes_is_explained_and_replayed(tmp_path):
 def test_what_is_past_a_limit_is_refused_before_the_run(overrides, words):
     with pytest.raises(sim.InputError, match=words):
         sim.load(scenario(TAUGHT, wiring=CELLS), set=overrides).plan()
+
+
+@pytest.mark.parametrize("ms", range(1000, 1100, 15))
+def test_the_first_stimulus_after_sleep_gets_a_whole_cycle(ms):
+    """Wherever in the rhythm sleep ends. Cells that have not left burst mode fire 100 ms early."""
+    phases = [{"do": "imprint"}, {"do": "sleep", "for": f"{ms}ms"}, LOOK]
+    first, second = sim.load(scenario(phases, 4, CELLS)).run().table("predictions").to_pylist()
+    assert first["latency"] == pytest.approx(second["latency"], abs=0.02)
