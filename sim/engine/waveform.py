@@ -44,7 +44,8 @@ class Waveform:
         pieces = self.pieces
         if self.level:
             count = len(pieces) - 1
-            while count > 0 and pieces[count][0] > time:
+            # Of entries that tie at `time`, all but the last have no length, and still count.
+            while count > 0 and (pieces[count][0] > time or pieces[count - 1][1] >= time):
                 count -= 1
         elif self.horizon < time:
             count = len(pieces)
