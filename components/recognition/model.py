@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sim
-from components.recognition.answers import presentations
 from components.recognition.build import build, check
 from components.recognition.interventions import INTERVENTIONS
-from components.recognition.metrics import METRICS
 from components.recognition.phases import PHASES
+from components.recognition.results.answers import presentations
+from components.recognition.results.metrics import METRICS
 from components.recognition.sources import SECTIONS, gather
 
 COMPARED = {
@@ -84,13 +84,13 @@ class Recognition(sim.Model):
         migrate(stored)
 
     def summarise(self, context: Any, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:
-        from components.recognition.summary import summarise
+        from components.recognition.results.summary import summarise
 
         return summarise(context, phases)
 
     def explain(self, context: Any, question: sim.Question, past: sim.Past) -> sim.Explanation:
-        from components.recognition.explain_decision import explain_decision
-        from components.recognition.explain_weight import explain_weight
+        from components.recognition.explain.decision import explain_decision
+        from components.recognition.explain.weight import explain_weight
 
         answer = explain_decision if question.about == "decision" else explain_weight
         return answer(context.task, question, past)
@@ -120,6 +120,6 @@ class Recognition(sim.Model):
         return trials(run)
 
     def legend(self, run: sim.Run) -> sim.Legend:
-        from components.recognition.legend import Legend
+        from components.recognition.figures.legend import Legend
 
         return Legend(run)

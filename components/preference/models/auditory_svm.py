@@ -11,12 +11,12 @@ from pydantic import model_validator
 
 import sim
 from components.recognition.build import Context, build
-from components.recognition.metrics import METRICS
 from components.recognition.model import COMPARED, Recognition
 from components.recognition.phases import PHASES, SleepPhase
 from components.recognition.predict import decide
+from components.recognition.results.metrics import METRICS
+from components.recognition.results.summary import summarise
 from components.recognition.sources import Sources
-from components.recognition.summary import summarise
 from components.recognition.task import Task
 from components.svm.capacity import largest_nu
 from components.world.hobs import HOBS
@@ -145,7 +145,7 @@ class AuditorySVM(sim.Model):
     presentations = Recognition.presentations
 
     def legend(self, run: sim.Run) -> sim.Legend:
-        from components.recognition.legend import Legend as OfMachine
+        from components.recognition.figures.legend import Legend as OfMachine
 
         class OfBoth(OfMachine, Legend):
             """What the machine has no name for is left to the ear."""

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 import sim
+from components.recognition.explain.terms import running_sum
 from components.recognition.task import Task
-from components.recognition.terms import running_sum
 from components.world import signals
 from components.world.memory import Memory
 from components.world.roles import boxes_of

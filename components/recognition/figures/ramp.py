@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from components.recognition.terms import parts_of, running_sum
+from components.recognition.explain.terms import parts_of, running_sum
 from components.world.roles import boxes_of
 from components.world.summation import SummingUnit
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 import sim
+from components.recognition.explain.terms import outputs_needed, parts_of
 from components.recognition.task import Task
-from components.recognition.terms import outputs_needed, parts_of
 from components.svm.patterns import Pairing
 from components.world.trial import Trial, wires_by_pairing
 

@@ -8,7 +8,7 @@ import numpy as np
 
 import sim
 from components.recognition import judge
-from components.recognition.metrics import Assessment
+from components.recognition.results.metrics import Assessment
 from components.recognition.tuning import kernels_of, least_width
 from components.svm import capacity
 from components.svm.exact import MOST_UNBIASED, Problem

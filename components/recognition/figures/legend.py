@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from components.recognition.explain_decision import explain_decision
+from components.recognition.explain.decision import explain_decision
 from components.recognition.figures import pictures, sleep
 from components.recognition.tuning import kernel_of
 from components.world import signals

@@ -10,8 +10,15 @@ import numpy as np
 
 import sim
 from components.recognition import judge
-from components.recognition.answers import Answer, accuracy, answers, d_prime, margin, scored
 from components.recognition.build import Context
+from components.recognition.results.answers import (
+    Answer,
+    accuracy,
+    answers,
+    d_prime,
+    margin,
+    scored,
+)
 from components.recognition.tuning import kernel_of
 from components.svm.capacity import feasible_nu, of_pairing
 from components.svm.exact import Problem, Solution

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import sim
-from components.recognition import diagnosis, overview
-from components.recognition.answers import forgotten, learning_curve, predictions
 from components.recognition.build import Context
 from components.recognition.judge import Judge, holdings
-from components.recognition.metrics import METRICS, OF_DECISIONS, Assessment
+from components.recognition.results import diagnosis, overview
+from components.recognition.results.answers import forgotten, learning_curve, predictions
+from components.recognition.results.metrics import METRICS, OF_DECISIONS, Assessment
 
 
 def summarise(context: Context, phases: Sequence[sim.PhaseOutcome]) -> sim.Summary:

@@ -1,0 +1,1 @@
+"""What a run came to: its answers and metrics, their summary, and what to warn of."""
