@@ -68,7 +68,8 @@ def check(context: Context, circuit: sim.Circuit) -> None:
 def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[str, Any]:
     """`[model]`: as asked, else as the memories came with, else as the data suggests."""
     task, asked = sources.task, request.parameters
-    parameters = {**(sources.parent.model if sources.parent else {}), **asked}
+    inherited = sources.parent.model_for(request.wiring, request.circuit) if sources.parent else {}
+    parameters = {**inherited, **asked}
     phases = [phase for _, phase in request.phases.values()]
     if biased and any(phase.do == "sleep" and phase.tuned for phase in phases):
         parameters.setdefault("replay", "queued")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,16 @@ class WarmStart:
             }
         return model
 
+    def model_for(self, wiring: sim.Wiring, circuit: sim.Circuit) -> dict[str, Any]:
+        """The same, less what was only a default there where this wiring has another."""
+        model, ours = self.model, _defaults(circuit)
+        derived = {k for box in wiring.nodes.values() for k in box if isinstance(box[k], dict)}
+        with suppress(sim.InputError):  # Its plugins need not be loaded.
+            for key, value in _defaults(self.run.trace.history.circuit()).items():
+                if model.get(key) == value and (key in derived or ours.get(key, value) != value):
+                    del model[key]
+        return model
+
     def inherit_states(
         self, circuit: sim.Circuit, parameters: dict[str, Any], given: machine.States
     ) -> machine.States:
@@ -87,6 +98,16 @@ class WarmStart:
             task.sections |= new.sections
             _extend(task, new)
         return task
+
+
+def _defaults(circuit: sim.Circuit) -> dict[str, Any]:
+    """What the keys of `[model]` are unless they are set, as files write them."""
+    found = {}
+    for cls in dict.fromkeys(type(box.settings) for box in circuit.boxes.values()):
+        fields = cls.model_fields
+        plain = {key for key in cls.shared_names() if not fields[key].validate_default}
+        found |= cls.model_construct().model_dump(mode="json", include=plain)
+    return found
 
 
 def _extend(task: Task, new: Task) -> None:

@@ -35,6 +35,7 @@ def of_decisions(found: Assessment, metrics: Metrics) -> list[str]:
         cause = "the input was never held, or its evidence never reached HOBS"
         cause = _too_brief(found) or cause
         cause = cause if metrics["support_vectors"] else "the memories have no weights"
+        cause = "; ".join([cause, *_hindrances([found.phase])[:2]])
         said.append(f"In {name}, {count} got no decision: {cause}.")
     asked, classes = found.hobs["script"].pairings, found.context.task.classes
     silent = [pairing for pairing in asked if not found.recognisers[pairing].alpha.any()]
@@ -263,7 +264,7 @@ def _hindrances(phases: Sequence[sim.PhaseOutcome]) -> list[str]:
             found.append(f"the wire {wire} {fault}")
         for name, part in boxes_of(circuit, Part).items():
             if caveat := part.caveat(circuit.boxes[name].settings, stage if asleep else "awake"):
-                found.append(f"{name} {caveat}")
+                found.append(f"{name.partition('[')[0]} {caveat}")
         found += _interventions(phase)
     return list(dict.fromkeys(found))
 
@@ -297,6 +298,8 @@ def _progress(found: Assessment, pairing: Pairing, circuit: sim.Circuit) -> str:
     brief = recogniser.steps < 5 * len(recogniser.alpha)
     if gap < (1 if brief else _FALLING) * (before - 1):
         return f"It is still falling, from {before - 1:.1%} earlier in the night. {longer}"
+    if brief:
+        return "There were too few dreams to tell whether the gap is falling."
     return (
         f"It was {before - 1:.1%} earlier in the night, so it is not clearly falling. "
         "The cause is unknown."

@@ -91,7 +91,7 @@ def test_a_slow_synapse_is_not_blamed_on_the_memories():
 
 
 def test_a_dream_pushes_as_equations_24_and_25_say():
-    run = night(**GAMMA, **{"model.replay": "queued"})
+    run = night(**GAMMA, **{"model.replay": "queued", "model.rate": 0.2})
     states, events = run.states()["CQM+"], run.trace.events(wires=["trapped+"]).to_pandas()
     dreams = events[events.text == "dream"]
     expected = np.zeros(len(X))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import sim
-from tests.helpers import rows_of, run
+from tests.helpers import rows_of, run, scenario
 
 TEST = {"do": "test"}
 NIGHT = [{"do": "imprint"}, {"do": "sleep", "for": "10s"}, TEST]
@@ -128,3 +128,14 @@ def test_a_parent_whose_data_has_changed_is_refused(tmp_path):
     stored.unlink()
     with pytest.raises(sim.InputError, match="damaged"):
         sim.load(child(parent))
+
+
+def test_another_wiring_keeps_its_own_defaults(tmp_path):
+    phases, model = [{"do": "imprint"}], {"forget": True}
+    table = scenario(phases, 6, "thalamus-columns", model=model)
+    sim.load(table).run(tmp_path / "first", report=False)
+    later = {"wiring": "thalamus-cells", "phase": [{"do": "test"}]}
+    plan = sim.load(later | {"memory": {"from": str(tmp_path / "first")}}).plan()
+    boxes = plan.resolved.circuit.boxes
+    assert (boxes["CL"].settings.leak, boxes["RM"].settings.cells) == (sim.SECOND, 16)
+    assert boxes["HOBS"].settings.forget
