@@ -30,7 +30,7 @@ class Row(TypedDict):
 
 def select(rows: list[Row], of: Keys, but: Keys | None = None) -> list[Row]:
     def has(row: Row, keys: Keys) -> list[bool]:
-        return [row["keys"][k] in (v if isinstance(v, list) else [v]) for k, v in keys.items()]
+        return [row["keys"].get(k) in (v if isinstance(v, list) else [v]) for k, v in keys.items()]
 
     return [row for row in rows if all(has(row, of)) and not any(has(row, but or {}))]
 
@@ -69,7 +69,8 @@ def _value(criterion: Criterion, row: Row, rows: list[Row]) -> float:
 
 
 def find(criterion: Criterion, rows: list[Row]) -> Finding:
-    chosen = select(rows, criterion.of, criterion.but)
+    if not (chosen := select(rows, criterion.of, criterion.but)):
+        raise sim.InputError(f"no kept run has {criterion.of}. Run it again.", criterion.says)
     varied = [key for key in chosen[0]["keys"] if len({row["keys"][key] for row in chosen}) > 1]
     apart = [k for k in varied if criterion.by == "run" or (k != "seed" and criterion.by != "pool")]
     groups: dict[Any, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
