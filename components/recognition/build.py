@@ -78,6 +78,8 @@ def _parameters(request: sim.Request, sources: Sources, biased: bool) -> dict[st
         parameters["nu"] = nu
     elif "nu" in asked:
         tuning.check_nu(asked["nu"], task, biased)
+    elif sources.typed is task.train:
+        parameters["nu"] = tuning.plain_nu(task, biased)
     kernel = tuning.kernel_of(request.resolve(parameters), parameters)
     living = any(phase.do == "live" for phase in phases)
     return tuning.complete(parameters, task, kernel, biased, living)

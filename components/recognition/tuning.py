@@ -49,6 +49,12 @@ def complete(
     return plain | dict(parameters)
 
 
+def plain_nu(task: Task, biased: bool) -> float:
+    """For typed patterns, whose sums are meant to be checked by hand."""
+    largest = min(_ceilings(task, biased).values())
+    return capacity.USUAL_NU if largest > capacity.USUAL_NU else capacity.round_down(0.9 * largest)
+
+
 def least_width(parameters: Mapping[str, Any], biased: bool) -> float:
     """The thinnest margin that its dreams can resolve."""
     return capacity.THINNEST if biased and parameters.get("replay") == "queued" else capacity.THIN

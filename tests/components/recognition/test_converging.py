@@ -77,7 +77,8 @@ def test_hobs_decides_without_a_wire_that_stays_silent(bursts):
     ],
 )
 def test_doubled_feedback_is_a_doubled_rate(wiring, doubled):
-    twice = night(wiring=wiring, **{f"wires.again{n}": w for n, w in enumerate(doubled.values())})
+    wires = {f"wires.again{n}": each for n, each in enumerate(doubled.values())}
+    twice = night(wiring=wiring, **wires, **{"model.rate": 0.2})
     faster = night(wiring=wiring, **{"model.rate": 0.4})
     assert np.allclose(*(rows_of(each, "weights").alpha for each in (twice, faster)), atol=1e-9)
 
