@@ -102,7 +102,7 @@ class WarmStart:
 
 def _defaults(circuit: sim.Circuit) -> dict[str, Any]:
     """What the keys of `[model]` are unless they are set, as files write them."""
-    found = {}
+    found: dict[str, Any] = {}
     for cls in dict.fromkeys(type(box.settings) for box in circuit.boxes.values()):
         fields = cls.model_fields
         plain = {key for key in cls.shared_names() if not fields[key].validate_default}
