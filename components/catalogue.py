@@ -40,5 +40,4 @@ PACKAGE = sim.Package(
     {path.partition(":")[2]: path for path in _PATHS},
     {name: f"components.{model}" for name, model in _MODELS.items()},
     Path(__file__).parents[1] / "scenarios",
-    {"claims": "components.claims.command:claims"},
 )

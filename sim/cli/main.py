@@ -42,9 +42,9 @@ class _Commands(TyperGroup):
 
 
 def _offered() -> dict[str, str]:
-    from sim.scenario.catalogue import Catalogue
+    from importlib.metadata import entry_points
 
-    return Catalogue.gather().commands
+    return {point.name: point.value for point in entry_points(group="neurosvm.commands")}
 
 
 app = typer.Typer(

@@ -40,7 +40,6 @@ class Catalogue:
     models: Classes[Model] = field(default_factory=Classes)
     scenarios: dict[str, Path] = field(default_factory=dict)
     wirings: dict[str, Path] = field(default_factory=dict)
-    commands: dict[str, str] = field(default_factory=dict)
     plugins: list[Path] = field(default_factory=list)
 
     @classmethod
@@ -55,7 +54,6 @@ class Catalogue:
     def add(self, package: Package) -> None:
         self.boxes.known |= package.boxes
         self.models.known |= package.models
-        self.commands |= package.commands
         for path in sorted(package.files.rglob("*.toml")) if package.files else ():
             name = path.relative_to(package.files or "").with_suffix("").as_posix()
             if name.startswith("wirings/"):

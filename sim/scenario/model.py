@@ -302,5 +302,3 @@ class Package:
     models: Mapping[str, type[Model] | str] = field(default_factory=dict)
     files: Path | None = None
     """A folder of scenarios, with wirings in `wirings/`. Names that begin with `_` are neither."""
-    commands: Mapping[str, str] = field(default_factory=dict)
-    """Subcommands of `neurosvm`, each a "module:function" whose parameters Typer can read."""
