@@ -117,10 +117,13 @@ class Server:
 def listen(port: int) -> socket.socket:
     """On the loopback address. Port 0 is any that is free."""
     try:
-        return socket.create_server(("127.0.0.1", port))
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         problem = f"{port} cannot be used: {str(error.strerror).partition(' (')[0]}."
         raise InputError(f"{problem} Choose another, or leave it out.", "--port") from None
+    # Otherwise each answer's body waits some 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 async def _read(request: Request) -> Any:
