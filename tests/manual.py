@@ -31,7 +31,7 @@ GENERATED = "<!-- Generated from the settings by `python -m tests.manual`. -->"
 def default(field):
     if field.is_required():
         return "required"
-    value = field.get_default(call_default_factory=True)
+    value = field.get_default(call_default_factory=True, validated_data={})
     if value is None or value in ("", [], {}) or isinstance(value, Settings):
         return ""
     adapter = TypeAdapter(field.rebuild_annotation())

@@ -122,6 +122,8 @@ def test_a_changed_delay_and_a_lesion_are_drawn_beside_the_original(browser, cli
             page.click("#set")
             settle(page)
             assert page.locator("#message").is_visible() == refused
+        page.get_by_role("button", name="Save as a run").wait_for()  # The branch has grown.
+        settle(page)
         rows = [Row(timeline, "Trap", "out") for timeline in page.locator(".timeline").all()]
         ends = [[row.time(x) for x, _ in row.runs()] for row in rows]
         assert ends[0][1] == ends[1][1]
@@ -130,6 +132,7 @@ def test_a_changed_delay_and_a_lesion_are_drawn_beside_the_original(browser, cli
         page.click("#lesion")
         settle(page)
         page.get_by_role("button", name="Save as a run").wait_for()
+        settle(page)
         assert "lost" in page.inner_text("#branch-lanes .legend")
         assert "lost" not in page.inner_text("#original-lanes .legend")
         assert page.locator(".link.silenced").get_attribute("data-wire") == "tick-Trap"
