@@ -52,7 +52,7 @@ class CQM(Memory):
         self._holds, self._halving = self.settings.holds, _HALVING[self.settings.replay]
         self._awake: dict[tuple[Pairing, int], sim.Train] = {}
         if len(self.store.weights) > 1:
-            self.reset.wakes_if = self._takes_part
+            self.reset.wakes_if, self.reset.depends_on = self._takes_part, self.mode
 
     def _takes_part(self) -> bool:
         """In a bank most memories sit out most cycles."""

@@ -21,6 +21,7 @@ class Kernel(KernelUnit):
     def prepare(self) -> None:
         super().prepare()
         self.trapped.wakes_if = lambda: not self.memory.quiet or self.repeats_silence
+        self.trapped.depends_on = self.memory
 
     def react(self) -> None:
         # Whatever has changed, all that lies ahead is worked out again from the present inputs.
@@ -48,4 +49,4 @@ class Kernel(KernelUnit):
         if shown is sim.SILENCE:
             return shown
         values = self.similarity(shown.tag, shown.keys, percept.x)
-        return sim.Train(shown.times, shown.keys, values, Reading(percept, shown.tag))
+        return shown.with_values(values, Reading(percept, shown.tag))

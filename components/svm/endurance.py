@@ -1,5 +1,6 @@
 """Weights as time: the endurance times T = cα of (20), laid end to end."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import sim
 
 _SLOT_BITS = 22
 _LEVELS = 2**40
+_FEW = 150
+"""So few weights are put in order by counting, sooner than NumPy's sort can be called."""
 
 
 def queue(alpha: sim.Floats, ids: sim.Ints, length: int, tag: Any, probed: bool) -> sim.Train:
@@ -16,6 +19,8 @@ def queue(alpha: sim.Floats, ids: sim.Ints, length: int, tag: Any, probed: bool)
     If `probed`, the silent patterns are shown too, for no time, near the middle.
     """
     order = np.empty(len(ids), np.int64)
+    if len(ids) <= _FEW:
+        return _programme(_queue_few, order, alpha, ids, length, tag, probed)
     start, stop = _rank(alpha, order)
     order[start:stop].sort()
     return lay_out(order, alpha, ids, length, tag, probed)
@@ -25,11 +30,44 @@ def lay_out(
     order: sim.Ints, alpha: sim.Floats, ids: sim.Ints, length: int, tag: Any, probed: bool
 ) -> sim.Train:
     """As `queue`, for slots in any order. `order` is used up."""
-    keys, weights = order.copy(), np.empty(len(order))
-    count = _lay_out(order, keys, weights, alpha, ids, length, probed)
+    return _programme(_lay_out, order, alpha, ids, length, tag, probed)
+
+
+def _programme(
+    fill: Callable[..., int],
+    order: sim.Ints,
+    alpha: sim.Floats,
+    ids: sim.Ints,
+    length: int,
+    tag: Any,
+    probed: bool,
+) -> sim.Train:
+    """Arrays are made here, since Numba is slow to hand over its own."""
+    keys, weights = np.empty(len(order), np.int64), np.empty(len(order))
+    count = fill(order, keys, weights, alpha, ids, length, probed)
     if probed:
         return sim.Train(order, keys, weights, tag)
     return sim.Train(order[:count], keys[:count], weights[:count], tag)
+
+
+@sim.compiled
+def _queue_few(
+    order: sim.Ints,
+    keys: sim.Ints,
+    weights: sim.Floats,
+    alpha: sim.Floats,
+    ids: sim.Ints,
+    length: int,
+    probed: bool,
+) -> int:
+    start, stop = _rank(alpha, order)
+    unsorted = order[start:stop].copy()
+    for rank in unsorted:
+        before = 0
+        for i in range(len(unsorted)):
+            before += unsorted[i] < rank
+        order[start + before] = rank
+    return _lay_out(order, keys, weights, alpha, ids, length, probed)
 
 
 @sim.compiled

@@ -80,7 +80,9 @@ class KernelRows:
                     self._rows.popitem()
                 self._rows[key] = self._settings.row(self._columns, np.array(x))
             self._row = self._rows[key]
-        return self._row[patterns.slots[ids]]
+        values = np.empty(len(ids))
+        _pick(values, self._row, patterns.slots, ids)
+        return values
 
 
 @sim.compiled
@@ -105,3 +107,11 @@ def _row(
         elif kind == 3:
             row[i] = np.tanh(gamma * row[i] + coef0)
     return row
+
+
+@sim.compiled
+def _pick(values: sim.Floats, row: sim.Floats, slots: sim.Ints, ids: sim.Ints) -> None:
+    for i in range(len(ids)):
+        if not 0 <= ids[i] < len(slots) or slots[ids[i]] < 0:
+            raise IndexError("a memory has shown a pattern that it does not store")
+        values[i] = row[np.uint32(slots[ids[i]])]

@@ -60,7 +60,7 @@ class BurstLogic(KernelUnit, SummingUnit):
             values = values * np.where(
                 patterns.classes[patterns.slots[shown.keys]] == positive, 1, -1
             )
-        return sim.Train(shown.times, shown.keys, values, Reading(percept, shown.tag))
+        return shown.with_values(values, Reading(percept, shown.tag))
 
 
 class CL(BurstLogic):

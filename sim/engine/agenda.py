@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Collection
 from heapq import heappop, heappush
+from typing import Any
 
 from simpy import Environment, Event
 from simpy.core import SimTime
 from simpy.events import NORMAL, EventPriority
+
+_schedule = Environment.schedule
 
 
 class _Environment(Environment):
@@ -15,7 +18,7 @@ class _Environment(Environment):
     """From SimPy's last event to the instant that is about to begin."""
 
     def schedule(self, event: Event, priority: EventPriority = NORMAL, delay: SimTime = 0) -> None:
-        Environment.schedule(self, event, priority, delay or self.ahead)
+        _schedule(self, event, priority, delay or self.ahead)
         self.ahead = 0
 
 
@@ -34,12 +37,24 @@ class Sleeper:
 class Cause:
     """What can wake a box: its alarms, or one of its wires."""
 
-    __slots__ = ("sleeper", "wakes_if")
+    __slots__ = ("declined", "depends_on", "sleeper", "wakes_if")
 
     def __init__(self, sleeper: Sleeper) -> None:
         self.sleeper = sleeper
         self.wakes_if: Callable[[], object] | None = None
         """Set it in `prepare` to spare the box reactions in which it would do nothing."""
+        self.depends_on: Any = None
+        """The one input that can turn a no of `wakes_if` to a yes, if there is only one."""
+        self.declined: int | None = None
+        """The time of that input's last entry, when the answer was no."""
+
+    def declines(self, now: int) -> bool:
+        """Ask `wakes_if`."""
+        if self.wakes_if():  # type: ignore[misc]
+            return False
+        if self.depends_on is not None and self.depends_on.horizon < now:
+            self.declined = self.depends_on.horizon
+        return True
 
 
 class Agenda:
@@ -93,9 +108,11 @@ class Agenda:
                 process()
             causes = due.pop(now)
             for cause in causes:
-                sleeper, wakes_if = cause.sleeper, cause.wakes_if
+                if cause.declined is not None and cause.declined == cause.depends_on.bundle.horizon:
+                    continue
+                sleeper = cause.sleeper
                 try:
-                    if sleeper.woken_by is causes or (wakes_if is not None and not wakes_if()):
+                    if sleeper.woken_by is causes or (cause.wakes_if and cause.declines(now)):
                         continue
                     sleeper.wakeup.succeed(now)
                 except Exception as error:  # The box is to blame.

@@ -57,9 +57,11 @@ class Bundle(Waveform):
             self.tidy()
         if self.at_trains:
             self._agenda.call(arrival, self.at_trains)
+        if not self.at_entries:
+            return
         for lag, causes in self.at_entries:
             if start == end:
-                self._agenda.call(start + lag, causes)
+                self._agenda.call(start + lag if lag else start, causes)
             else:
                 self.tidy()
                 self.wake_at_each(origin + lag, train, causes)

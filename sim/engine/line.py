@@ -65,12 +65,10 @@ class Line(Cause):
     def holding(self) -> Entry | None:
         """The entry that a level holds now, or None if it is silent."""
         now = self._agenda.now
-        for start, _, origin, train, _ in reversed(self.bundle.pieces):
-            if start <= now:
-                if train is SILENCE:
-                    return None
-                return train.entry or train.at(train.index_at(now - origin))
-        return None
+        _, _, origin, train, _ = self.bundle.piece_at(now)
+        if train is SILENCE:
+            return None
+        return train.entry or train.at(train.index_at(now - origin))
 
     @property
     def quiet(self) -> bool:
@@ -82,24 +80,24 @@ class Line(Cause):
     def changed(self) -> bool:
         """Whether a level has an entry in this instant."""
         now = self._agenda.now
-        for start, end, origin, train, _ in reversed(self.bundle.pieces):
-            if start <= now:
-                if start == now or end <= now:
-                    return start == now or end == now
-                return train.times.item(train.index_at(now - origin)) == now - origin
-        return False
+        start, end, origin, train, _ = self.bundle.piece_at(now)
+        if start == now or end <= now:
+            return start == now or end == now
+        return train.times.item(train.index_at(now - origin)) == now - origin
 
     @property
     def arrived(self) -> Sequence[Entry]:
         """The entries of this instant. On a level, one may be a fall to silence."""
-        now = self._agenda.now - self._lag if self._lag else self._agenda.now
-        if self.bundle.horizon < now:
+        now, bundle = self._agenda.now, self.bundle
+        if self._lag:
+            now -= self._lag
+        if bundle.horizon < now:
             return ()
-        entries = []
-        for start, end, origin, train, _ in self.bundle.pieces:
+        entries: tuple[Entry, ...] = ()
+        for start, end, origin, train, _ in bundle.pieces:
             if end >= now >= start:
                 if train.entry:
-                    entries.append(train.entry)
+                    entries += (train.entry,)
                 else:
                     entries += (train.instants or train.by_time()).get(now - origin, ())
         return entries
@@ -116,15 +114,16 @@ class Line(Cause):
         With `held`, a level's entry that began earlier and still holds is repeated first.
         """
         now = self._agenda.now
-        parts = []
-        if self.bundle.horizon >= now:
-            for start, end, origin, train, arrival in reversed(self.bundle.pieces):
-                if end >= now >= arrival:
-                    part = train if start >= now else train.between(now - origin, FOREVER)
-                    parts.append((origin - now, part))
-                if start < now and self.level:
-                    break
-            parts.reverse()
+        parts: list[tuple[int, Train]] = []
+        pieces, place = self.bundle.pieces, len(self.bundle.pieces)
+        while place:
+            place -= 1
+            start, end, origin, train, arrival = pieces[place]
+            if end >= now >= arrival:
+                part = train if start >= now else train.between(now - origin, FOREVER)
+                parts.insert(0, (origin - now, part))
+            elif self.level and end < now:
+                break
         if held and not (parts and parts[0][0] + parts[0][1].first == 0):
             parts.insert(0, (0, self.held(now)))
         return parts
@@ -215,12 +214,16 @@ class Outlet:
         first, last = train.first, train.last
         if last < first:
             return
-        if after < -first or type(after) is not int:
+        if type(after) is not int or after < -first:
             raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         for wire in self._leading:
-            arrival = self._agenda.now + wire.delay
-            origin = arrival + after
-            wire.sink.receive((origin + first, origin + last, origin, train, arrival))
+            # Times are long integers, to which even adding 0 is slow.
+            end = origin = arrival = self._agenda.now + wire.delay
+            if after:
+                end = origin = arrival + after
+            if last:
+                end = origin + last
+            wire.sink.receive((origin + first if first else origin, end, origin, train, arrival))
 
     def put(self, key: int = 0, value: float = 0.0, tag: Any = None, after: int = 0) -> None:
         """Send one entry."""
@@ -234,4 +237,4 @@ class Outlet:
         """Take back the entries that were sent for `after` nanoseconds from now, or later."""
         for wire in self._leading:
             arrival = self._agenda.now + wire.delay
-            wire.sink.cut(arrival, arrival + after)
+            wire.sink.cut(arrival, arrival + after if after else arrival)

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import hashlib
 from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from sim.errors import NeurosvmError
 Class = TypeVar("Class", bound=type)
 Value = TypeVar("Value")
 _CLASSES: dict[str, type] = {}
+_OF_JSON = frozenset([type(None), bool, int, float, str])
 
 
 def plain(cls: Class) -> Class:
@@ -32,11 +34,23 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 
 def _is_frozen(array: NDArray[Any]) -> bool:
     """A read-only view, as in a sealed message, can still change with the array behind it."""
-    return not any(isinstance(a, np.ndarray) and a.flags.writeable for a in (array, array.base))
+    if array.flags.writeable:
+        return False
+    return not (isinstance(array.base, np.ndarray) and array.base.flags.writeable)
 
 
 def _name(cls: type) -> str:
     return f"{cls.__module__}.{cls.__qualname__}"
+
+
+@cache
+def _fields(cls: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(cls) if field.init]
+
+
+@lru_cache(4096)
+def _heading(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    return f"{dtype.str}{shape}".encode()
 
 
 class Encoder:
@@ -49,10 +63,10 @@ class Encoder:
         self._frozen_before = previous._frozen if previous else {}
 
     def encode(self, value: Any) -> Any:
-        if value is None or type(value) in (bool, int, float, str):
+        if type(value) in _OF_JSON:
             return value
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
-            return {"frozen" if _is_frozen(value) else "array": self._gather(value)}
+            return self._gather(value)
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, list):
@@ -62,27 +76,28 @@ class Encoder:
         if isinstance(value, dict):
             return {"dict": [[self.encode(key), self.encode(item)] for key, item in value.items()]}
         if (name := _name(value.__class__)) in _CLASSES:
-            fields = (field.name for field in dataclasses.fields(value) if field.init)
+            fields = _fields(value.__class__)
             return {"class": [name, {key: self.encode(getattr(value, key)) for key in fields}]}
         raise NeurosvmError(
             f"{type(value).__name__} is not plain data. Use numbers, text, arrays, lists, tuples, "
             "dicts and dataclasses marked @sim.plain, or start a cache's name with an underscore."
         )
 
-    def _gather(self, array: NDArray[Any]) -> str:
+    def _gather(self, array: NDArray[Any]) -> dict[str, str]:
         known = self._frozen.get(id(array)) or self._frozen_before.get(id(array))
         if known:
             digest = known[1]
         else:
-            hasher = hashlib.sha256(f"{array.dtype.str}{array.shape}".encode())
+            hasher = hashlib.sha256(_heading(array.dtype, array.shape))
             hasher.update(np.ascontiguousarray(array).data)
             digest = hasher.hexdigest()[:24]
         if _is_frozen(array):
             self._frozen[id(array)] = array, digest
-        else:
-            array = array.copy()
-        self.arrays.setdefault(digest, array)
-        return digest
+            self.arrays.setdefault(digest, array)
+            return {"frozen": digest}
+        if digest not in self.arrays:
+            self.arrays[digest] = array.copy()
+        return {"array": digest}
 
 
 def is_plain(value: Any) -> bool:

@@ -1,6 +1,9 @@
 """What a message carries: a train of entries, each with a time, a key and a value."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -42,7 +45,7 @@ class Train:
     last: int = field(init=False)
     entry: Entry | None = field(init=False)
     """The only entry of a train that has just one, kept for its readers."""
-    instants: dict[int, list[Entry]] | None = field(init=False)
+    instants: dict[int, tuple[Entry, ...]] | None = field(init=False)
     """What `by_time` has found, if it has been asked."""
 
     def __init__(self, times: Ints, keys: Ints, values: Floats, tag: Any = None) -> None:
@@ -61,21 +64,29 @@ class Train:
     @staticmethod
     def single(key: int = 0, value: float = 0.0, tag: Any = None) -> "Train":
         """A train of one entry, at its origin."""
-        entry = Entry(int(key), float(value), tag)
-        train = Train(_AT_ONCE, np.array((entry.key,)), np.array((entry.value,)), tag)
-        train.entry = entry
+        keys, values = np.empty(1, _AT_ONCE.dtype), np.empty(1)  # Quicker than `np.array`.
+        keys[0], values[0] = key, value = int(key), float(value)
+        train = Train(_AT_ONCE, keys, values, tag)
+        train.entry = Entry(key, value, tag)
+        return train
+
+    def with_values(self, values: Floats, tag: Any = None) -> "Train":
+        """The same times and keys, with other values and another tag."""
+        train = object.__new__(Train)
+        train.times, train.keys, train.values = self.times, self.keys, values
+        train.first, train.last, train.tag = self.first, self.last, tag
+        train.entry = train.instants = None
         return train
 
     def at(self, index: int) -> Entry:
         entry = Entry(self.keys.item(index), self.values.item(index), self.tag)
         return entry if type(self) is Train else seal(entry)
 
-    def by_time(self) -> dict[int, list[Entry]]:
+    def by_time(self) -> dict[int, tuple[Entry, ...]]:
         """The entries of each instant, for readers that take them one at a time."""
         if self.instants is None:
-            entries: dict[int, list[Entry]] = {}
-            for index, time in enumerate(self.times.tolist()):
-                entries.setdefault(time, []).append(self.at(index))
+            rows = groupby(enumerate(self.times.tolist()), itemgetter(1))
+            entries = {time: tuple(self.at(index) for index, _ in tied) for time, tied in rows}
             object.__setattr__(self, "instants", entries)  # It may be sealed.
             return entries
         return self.instants
@@ -99,7 +110,7 @@ class Train:
 
     def index_at(self, time: int) -> int:
         """Which entry holds at this time, when the train is read as a level."""
-        return -1 if time >= self.last else int(self.times.searchsorted(time, "right")) - 1
+        return -1 if time >= self.last else bisect_right(self.times.data, time) - 1
 
     def only(self, index: int) -> "Train":
         """One of the entries, moved to the origin."""

@@ -11,6 +11,7 @@ Span = tuple[Train, int, int]
 """A train, and the times `since` and `until` which it counts, measured from its origin."""
 
 FOREVER = 2**62
+_NOTHING: Piece = -FOREVER, -FOREVER, -FOREVER, SILENCE, -FOREVER
 
 
 def place(arrival: int, origin: int, train: Train) -> Piece:
@@ -64,11 +65,12 @@ class Waveform:
                 if end >= since and start < until:
                     spans.append((train, since - origin, until - origin))
             return spans
-        for start, _, origin, train, _ in reversed(self.pieces if since < until else ()):
-            if start <= since:
-                spans.append((train, since - origin, until - origin))
-                break
+        pieces, place = self.pieces, len(self.pieces)
+        while place and since < until:
+            place -= 1
+            start, _, origin, train, _ = pieces[place]
             if start < until:
+                start = start if start > since else since
                 spans.append((train, start - origin, until - origin))
                 until = start
         spans.reverse()
@@ -85,10 +87,17 @@ class Waveform:
 
     def held(self, time: int) -> Train:
         """The entry of a level that holds at `time`, as a train of one."""
-        for start, _, origin, train, _ in reversed(self.pieces):
-            if start <= time:
-                return train if train.entry else train.only(train.index_at(time - origin))
-        return SILENCE
+        _, _, origin, train, _ = self.piece_at(time)
+        return train if train.entry else train.only(train.index_at(time - origin))
+
+    def piece_at(self, time: int) -> Piece:
+        """The train of a level that holds at `time`. It is nearly always one of the last."""
+        pieces, place = self.pieces, len(self.pieces)
+        while place:
+            place -= 1
+            if pieces[place][0] <= time:
+                return pieces[place]
+        return _NOTHING
 
     def save(self) -> Any:
         """The pieces as plain data."""

@@ -30,8 +30,12 @@ from sim.trace.coverage import TraceCoverage
 from sim.wiring.graph import Wiring
 from sim.wiring.resolve import resolve
 
+Arrays = dict[str, NDArray[Any]]
+
 _SHARED_FROM = 32_000
 """Bytes. A frozen array this large is stored once for all of a run's checkpoints."""
+_INCREMENTAL_FROM = 1_000_000
+"""Bytes. With more in other arrays, a checkpoint leaves out those that an earlier one holds."""
 _FROZEN = re.compile(rb'\{"frozen":"([0-9a-f]+)"\}')
 
 
@@ -71,6 +75,8 @@ class CheckpointWriter:
     def __init__(self, folder: Path, simulation: Simulation) -> None:
         self._folder, self._simulation = folder, simulation
         self._encoder: Encoder | None = None
+        self._holders: dict[str, int] = {}
+        """The number of the checkpoint that holds each array of the last one."""
 
     def write(self, position: Position, receipt: TraceCoverage, changes: list[Change]) -> None:
         """Store the next checkpoint, and advance the position's number, time and fingerprint."""
@@ -95,16 +101,27 @@ class CheckpointWriter:
             }
             for change in changes
         ]
+        arrays, parts["elsewhere"] = self._place(encoder.arrays, position.number)
         stored = io.BytesIO()
         with zipfile.ZipFile(stored, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, part in parts.items():
                 archive.writestr(f"{name}.json", as_json(part))
-            for digest, array in encoder.arrays.items():
-                if array.flags.writeable or array.nbytes < _SHARED_FROM:
-                    archive.writestr(f"{digest}.npy", _npy(array))
-                elif not (self._folder / f"{digest}.npy").exists():
-                    write_atomically(self._folder / f"{digest}.npy", _npy(array))
+            for digest, array in arrays.items():
+                archive.writestr(f"{digest}.npy", _npy(array))
         write_atomically(self._folder / f"{position.number:06}.zip", stored.getvalue())
+
+    def _place(self, arrays: Arrays, number: int) -> tuple[Arrays, dict[str, int]]:
+        """The arrays for this checkpoint to hold, and the earlier ones that hold the others."""
+        own = {}
+        for digest, array in arrays.items():
+            if array.flags.writeable or array.nbytes < _SHARED_FROM:
+                own[digest] = array
+            elif not (self._folder / f"{digest}.npy").exists():
+                write_atomically(self._folder / f"{digest}.npy", _npy(array))
+        large = sum(array.nbytes for array in own.values()) > _INCREMENTAL_FROM
+        elsewhere = {d: self._holders[d] for d in own if large and d in self._holders}
+        self._holders = dict.fromkeys(own, number) | elsewhere
+        return {d: array for d, array in own.items() if d not in elsewhere}, elsewhere
 
 
 class Checkpoint:
@@ -146,11 +163,12 @@ class Checkpoint:
         return states
 
     def files(self) -> list[Path]:
-        """Its own file, and those of the large arrays that it shares with other checkpoints."""
+        """Its own file, and those of the arrays that it shares with other checkpoints."""
         named = self._read("states.json") + self._read("wires.json")
-        arrays = {f"{digest.decode()}.npy" for digest in _FROZEN.findall(named)}
-        shared = sorted(arrays - set(self._archive.namelist()))
-        return [self.path, *map(self.path.with_name, shared)]
+        digests = {digest.decode() for digest in _FROZEN.findall(named)} - self._holders.keys()
+        shared = sorted({f"{digest}.npy" for digest in digests} - set(self._archive.namelist()))
+        earlier = sorted({holder.path for holder in self._holders.values()})
+        return [self.path, *map(self.path.with_name, shared), *earlier]
 
     def check(self) -> None:
         """Raise unless it is all there."""
@@ -199,9 +217,18 @@ class Checkpoint:
         array = cache(self.array)
         return {name: decode(tree, array) for name, tree in trees.items()}
 
+    @cached_property
+    def _holders(self) -> dict[str, "Checkpoint"]:
+        """The earlier checkpoint that holds each array that this one has left out."""
+        numbered = cache(lambda number: Checkpoint(self.path.parent, number, self._catalogue))
+        with self._reading():
+            if "elsewhere.json" not in self._archive.NameToInfo:
+                return {}
+            return {digest: numbered(int(n)) for digest, n in self._json("elsewhere").items()}
+
     def array(self, digest: str) -> NDArray[Any]:
         with self._reading():
-            stored = io.BytesIO(self._read(f"{digest}.npy"))
+            stored = io.BytesIO(self._holders.get(digest, self)._read(f"{digest}.npy"))
             return np.load(stored, allow_pickle=False)  # type: ignore[no-any-return]
 
     def part(self, name: str) -> Any:

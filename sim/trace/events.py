@@ -88,13 +88,15 @@ def text_of(tag: Any) -> str:
     return tag if isinstance(tag, str) else str(getattr(tag, "text", ""))
 
 
-def schema() -> Any:
+def schema(coded: bool = False) -> Any:
+    """If `coded`, each text is a number in a dictionary, as Parquet stores it."""
     import pyarrow as pa
 
-    return pa.schema([(name, pa.type_for_alias(kind)) for name, kind in COLUMNS.items()])
+    kinds = {"string": pa.dictionary(pa.int32(), pa.string())} if coded else {}
+    return pa.schema([(name, kinds.get(kind, kind)) for name, kind in COLUMNS.items()])
 
 
-def tabulate(groups: Sequence[Rows], phase: str) -> Any:
+def tabulate(groups: Sequence[Rows], phase: str, coded: bool = False) -> Any:
     """An Arrow table in order of time. Rows of one instant keep the order of their groups."""
     import pyarrow as pa
 
@@ -107,14 +109,17 @@ def tabulate(groups: Sequence[Rows], phase: str) -> Any:
     order = times.argsort(kind="stable")
     columns = {
         "time": arrow(times[order]),
-        "phase": arrow_text([phase]).take(arrow(np.zeros(len(order), np.int8))),
         "key": arrow(np.concatenate([train.keys for train in trains], dtype=np.int64)[order]),
         "value": arrow(np.concatenate([train.values for train in trains], dtype=float)[order]),
     }
-    owners = arrow(owner[order])
+    owner = owner[order]
     for name in COLUMNS.keys() - columns.keys():
-        columns[name] = arrow_text([getattr(group, name) for group in groups]).take(owners)
-    return pa.Table.from_arrays([columns[name] for name in COLUMNS], schema=schema())
+        words: dict[str, int] = {}
+        texts = (phase if name == "phase" else getattr(group, name) for group in groups)
+        codes = arrow(np.array([words.setdefault(t, len(words)) for t in texts], np.int32)[owner])
+        column = pa.DictionaryArray.from_arrays(codes, arrow_text(words), safe=False)
+        columns[name] = column if coded else column.dictionary_decode()
+    return pa.Table.from_arrays([columns[name] for name in COLUMNS], schema=schema(coded))
 
 
 def arrow(numbers: NDArray[Any]) -> Any:

@@ -59,12 +59,17 @@ class TraceWriter:
             # Arrow takes a path only if its bytes are UTF-8, and a file whatever they are.
             self._file = pa.OSFile(os.fsencode(self._partial), "wb")
             self._writer = pq.ParquetWriter(
-                self._file, schema(), compression="zstd", write_page_checksum=True
+                self._file,
+                schema(coded=True),
+                compression="zstd",
+                write_page_checksum=True,
+                store_schema=False,  # So that readers get plain text.
             )
-        self._writer.write_table(table)
+        coded = self._writer.schema
+        self._writer.write_table(table if table.schema == coded else table.cast(coded))
         return len(table)
 
     def _flush(self) -> None:
         if self._groups:
-            self.write_table(tabulate(self._groups, self._phase))
+            self.write_table(tabulate(self._groups, self._phase, coded=True))
         self._groups, self._rows = [], 0

@@ -48,9 +48,20 @@ def test_the_kernel_cache_is_bounded_and_changes_no_bit():
 weights = st.lists(st.sampled_from([0, 0, 1e-12, 0.01]) | st.floats(0, 0.01), min_size=1)
 
 
-@given(weights, st.integers(1, 10**10), st.booleans())
-def test_a_queue_shows_the_strongest_first_for_times_that_fill_the_cycle(alpha, length, probed):
-    alpha = np.array([*alpha, 0.005])
+def test_a_pattern_that_is_not_stored_has_no_kernel_value():
+    patterns = Patterns.of([1, 3], np.eye(2), [0, 0])
+    for stranger in -1, 2, 99:
+        with pytest.raises(IndexError, match="does not store"):
+            KernelRows(KernelSettings.parse({"gamma": 1})).values(
+                patterns, np.array([1, stranger]), np.ones(2)
+            )
+
+
+@given(weights, st.sampled_from([1, 100]), st.integers(1, 10**10), st.booleans())
+def test_a_queue_shows_the_strongest_first_for_times_that_fill_the_cycle(
+    alpha, copies, length, probed
+):
+    alpha = np.tile([*alpha, 0.005], copies)
     train = queue(alpha, np.arange(len(alpha)), length, None, probed)
     times = np.diff(train.times, append=length)
     shown = train.keys[times > 0]

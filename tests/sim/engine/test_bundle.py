@@ -89,3 +89,19 @@ def test_an_input_wakes_its_box_only_on_its_condition(detail):
     assert simulation.boxes["Box"].seen == [(5, 1), (25, 1)]
     with pytest.raises(sim.BoxError, match="Box failed at 35ns: ZeroDivisionError"):
         simulation.run(40)
+
+
+class Aloof(Choosy):
+    def prepare(self):
+        self._asked = []
+        self.a.wakes_if = lambda: self._asked.append(1) or self.level.holding.value > 0
+        self.a.depends_on = self.level
+
+
+@pytest.mark.parametrize("detail", ["train", "event"])
+def test_a_no_stands_until_the_input_that_it_depends_on_changes(detail):
+    level = sim.Train(np.array([0, 50, 60]), np.arange(3), np.array([-1.0, 1.0, -1.0]))
+    simulation = fed(Aloof, [("a", train(*range(0, 200, 10)), 5), ("level", level, 5)], detail)
+    simulation.run(300)
+    assert simulation.boxes["Box"].seen == [(55, 1)]
+    assert len(simulation.boxes["Box"]._asked) <= 8

@@ -105,6 +105,19 @@ def test_a_truncated_file_is_made_again(copy, unbroken, name):
     assert_same_run(sim.resume(copy, report=False), unbroken)
 
 
+def test_checkpoints_of_a_large_state_hold_only_what_is_new(tmp_path, unbroken, monkeypatch):
+    monkeypatch.setattr("sim.running.checkpoint._INCREMENTAL_FROM", 0)
+    lean = night(tmp_path / "run")
+    last, whole = (each.folder.last_checkpoint() for each in (lean, unbroken))
+    assert last.path.stat().st_size < whole.path.stat().st_size
+    assert {last.path} < set(last.files()) == {*lean.essentials().values()} & set(last.files())
+    window = {"since": "3s", "until": "3500ms"}
+    assert lean.trace.events(**window).equals(unbroken.trace.events(**window))
+    assert_same_run(lean.branch("3200ms", tmp_path / "branch").finish(), unbroken)
+    truncate(last.files()[-1])
+    assert_same_run(sim.resume(lean.path, report=False), unbroken)
+
+
 def test_a_whole_run_is_left_alone(copy):
     written = {path: path.stat().st_mtime_ns for path in copy.rglob("[!.]*.*")}
     sim.resume(copy, report=False)
