@@ -3,6 +3,7 @@
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import sim
 from components.recognition import judge, machine, tuning
 from components.recognition.task import Task
 from components.svm.capacity import USUAL_NU, unequal_spreads
-from components.svm.kernels import KernelSettings
+from components.svm.kernels import KernelSettings, one_thread
 from components.svm.patterns import Pairing
 from components.svm.store import Store
 from components.world.roles import Part, boxes_of
@@ -33,6 +34,14 @@ _SLOW_DREAMS = 60
 """A low rate moves little weight at first. So up to this many for each pattern, or this over it."""
 _SETTLED = 0.025
 """The share of the weight that may still move in the second half of a night."""
+_EARLY = 1 / 6, 1 / 4, 1 / 3
+"""The shares of that night at which the first one may end, if its weights are proven."""
+_FEWEST_DREAMS, _FEWEST_CYCLES = 400, 5_000
+"""The bias needs so many dreams, and a night of fewer cycles is too brief to be worth cutting."""
+_PROVEN = 0.04
+"""A pairing wakes once its objective is sure to be within this share of the optimum."""
+_FASTEST = 2.5
+"""The most that a wide margin multiplies the rate of a first night by."""
 _MOST_DREAMS = 25_000
 """For each pairing. A night that has passed this is not doubled again."""
 
@@ -99,7 +108,8 @@ class Brain:
         task.x = (task.x - centre) / spread
         # Scaling lifts small features that may be noise. A lower ν lets sleep discount them.
         nu = USUAL_NU / 2 if scaled else USUAL_NU
-        model = tuning.complete(model, task, kernel, biased, not bounded, nu)
+        fastest = _FASTEST if bounded else 1.0
+        model = tuning.complete(model, task, kernel, biased, not bounded, nu, fastest)
         circuit = machine.grow(wiring, lambda more: sim.circuit_of(wiring, more), model, task)
         kept = machine.learnt(machine.initial_states(task, circuit, model), circuit)
         none = np.zeros(0, np.int64)
@@ -165,15 +175,17 @@ class Brain:
     def imprint(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Store every row, and sleep."""
         rows = Rows("imprint", len(self.labels) + np.arange(len(x)), 0.0)
-        return self._learn(x, labels, [rows, Rest(), Equalise([])])._sleep(night)
+        return self._learn(x, labels, [rows, Rest(), Equalise([])], self.pairings)._sleep(
+            night, first=True
+        )
 
     def live(self, x: sim.Floats, labels: sim.Ints, night: int | None) -> "Brain":
         """Meet the rows in one day, and sleep on the surprises."""
         rows = Rows("live", len(self.labels) + np.arange(len(x)))
-        brain = self._learn(x, labels, [rows])
+        brain = self._learn(x, labels, [rows], self.pairings)
         if night is None and self.settled and len(brain.stored) == len(self.stored):
             return brain
-        return brain._sleep(night)._unseeing(Forget(tuple(self.pairings)))
+        return brain._sleep(night)._unseeing(Forget(tuple(self.pairings)), self.pairings)
 
     def choose(self, x: sim.Floats) -> sim.Ints:
         """The classes that `decide` gives, in fewer cycles where the pairings take turns.
@@ -231,37 +243,63 @@ class Brain:
         caveats = (part.caveat(self.circuit.boxes[name].settings, "awake") for name, part in parts)
         return self.asked.get("wiring") == "cqm" and not any(caveats)
 
-    def _sleep(self, night: int | None) -> "Brain":
-        """Unless it is given, the night is doubled until the weights of queuing memories settle."""
+    def _sleep(self, night: int | None, first: bool = False) -> "Brain":
+        """Unless it is given, the night is doubled until the weights of queuing memories settle.
+
+        In the `first`, a pairing also wakes once its weights are proven to be near the optimum.
+        """
         if night is not None:
-            return replace(self._slept(Rest("deep", night)) if night else self, settled=True)
+            brain = self._slept(Rest("deep", night), self.pairings) if night else self
+            return replace(brain, settled=True)
         stint = self.circuit.boxes[self.circuit.directors[0]].settings.stint
         biased = machine.is_biased(self.circuit)
+        half = self._half_night(stint, biased)
+        soonest = max(_FEWEST_DREAMS, _FEWEST_CYCLES / len(self.pairings))
+        soonest = soonest if first and biased else inf
+        # Each pairing has had so many dreams when the weights are looked at.
+        early = (stint * ceil(2 * half * share / stint) for share in _EARLY)
+        ends = [end for end in early if soonest <= end < half]
+        ends += [half * 2**doubling for doubling in range(40)]
+        brain, asleep, slept = self, self.pairings, 0
+        for end in sorted(set(ends)):
+            before = brain._alpha(asleep)
+            brain = brain._slept(Rest("deep", cycles=(end - slept) * len(asleep)), asleep)
+            moved, slept = np.abs(brain._alpha(asleep) - before).sum() / 2, end
+            if end > half and (not biased or moved <= _SETTLED * before.sum()):
+                break
+            if end >= soonest and not (asleep := brain._unproven(asleep)):
+                break
+            if end > half and end >= _MOST_DREAMS:
+                return replace(brain, settled=False)
+        return replace(brain, settled=True)
+
+    def _half_night(self, stint: int, biased: bool) -> int:
+        """The dreams of each pairing in half of the shortest night."""
         patterns = 2 * len(self.stored) // self.classes
-        dreams = stint * max(1, -(-patterns * _DREAMS[biased] // (2 * stint)))
+        stints = max(1, ceil(patterns * _DREAMS[biased] / (2 * stint)))
         if biased:
             rate = min(np.min(getattr(b.settings, "rate", 1)) for b in self.circuit.boxes.values())
             slow = _SLOW_DREAMS * min(patterns, 1 / rate if rate else 0)
-            dreams = max(dreams, stint * int(slow / (2 * stint)))
-        brain = self._slept(Rest("deep", cycles=dreams * len(self.pairings)))
-        while True:
-            before = brain._alpha()
-            brain = brain._slept(Rest("deep", cycles=dreams * len(self.pairings)))
-            moved = np.abs(brain._alpha() - before).sum() / 2
-            settled, dreams = not biased or bool(moved <= _SETTLED * before.sum()), 2 * dreams
-            if settled or dreams >= _MOST_DREAMS:
-                return replace(brain, settled=settled)
+            stints = max(stints, int(slow / (2 * stint)))
+        return stint * stints
 
-    def _slept(self, rest: Rest) -> "Brain":
+    def _unproven(self, pairings: list[Pairing]) -> list[Pairing]:
+        """Those whose own weights do not show that they are near the optimum. Nothing is solved."""
+        found = judge.recognisers(self.stores, self.kernel, biased=True)
+        with one_thread():
+            states = {each: found[each].problem.assess(found[each].alpha) for each in pairings}
+        return [each for each, s in states.items() if s and s.slack > _PROVEN * s.objective]
+
+    def _slept(self, rest: Rest, pairings: list[Pairing]) -> "Brain":
         """The next stretch of the night draws other dreams."""
-        return replace(self._unseeing(rest), seed=self.seed + 1)
+        return replace(self._unseeing(rest, pairings), seed=self.seed + 1)
 
     def _sensed(self, x: sim.Floats) -> sim.Floats:
         return (x - self.centre) / self.spread
 
-    def _unseeing(self, step: Step) -> "Brain":
+    def _unseeing(self, step: Step, pairings: list[Pairing]) -> "Brain":
         """After a step that shows it no rows."""
-        return self._learn(self.sample[:0], self.labels[:0], [step])
+        return self._learn(self.sample[:0], self.labels[:0], [step], pairings)
 
     def _sample_with(self, x: sim.Floats) -> tuple[sim.Floats, sim.Ints]:
         """The sample after these rows, and its ids. It thins out evenly over all that came."""
@@ -270,16 +308,19 @@ class Brain:
         kept = np.sort(np.argsort(ids * _GOLDEN % 1)[:_SAMPLE])
         return rows[kept], ids[kept]
 
-    def _alpha(self) -> sim.Floats:
-        return np.concatenate([w.alpha for store in self.stores for w in store.weights.values()])
+    def _alpha(self, pairings: list[Pairing]) -> sim.Floats:
+        held = (store.weights.get(pairing) for store in self.stores for pairing in pairings)
+        return np.concatenate([weights.alpha for weights in held if weights])
 
-    def _learn(self, x: sim.Floats, labels: sim.Ints, steps: list[Step]) -> "Brain":
+    def _learn(
+        self, x: sim.Floats, labels: sim.Ints, steps: list[Step], pairings: list[Pairing]
+    ) -> "Brain":
         """Earlier rows keep their ids, but only the memories know what they were."""
         sample, sampled = self._sample_with(x)
         before, labels = len(self.labels), np.concatenate([self.labels, labels])
         stimuli = np.zeros((len(labels), x.shape[1]))  # Untouched zeros cost no time or memory.
         stimuli[before:] = self._sensed(x)
-        script = Script([*steps, Rest()], self.pairings)
+        script = Script([*steps, Rest()], pairings)
         given = machine.resumed_states(stimuli, labels, self.classes, self.circuit, self.kept)
         states = sim.simulate(self.circuit, given, [script], self.seed + before).states
         kept = machine.learnt(states, self.circuit)

@@ -8,7 +8,7 @@ import numpy as np
 import sim
 from components.recognition.task import Task
 from components.svm import capacity
-from components.svm.kernels import KernelSettings
+from components.svm.kernels import KernelSettings, one_thread
 from components.svm.patterns import Pairing
 from components.world.roles import KernelUnit, boxes_of
 
@@ -32,18 +32,21 @@ def complete(
     biased: bool,
     living: bool,
     usual: float = capacity.USUAL_NU,
+    fastest: float = 1.0,
 ) -> dict[str, Any]:
     """`[model]` with a ν and a rate. Each is one number, or a list if the pairings differ.
 
     A machine that is `living` sleeps on only some of the rows, so it needs a wider margin.
+    A wide margin bears more noise, and gets up to `fastest` times the usual rate.
     """
     check_length(parameters.get("rate"), task, "model.rate")
     replay, chosen, widths = parameters.get("replay", "random"), {}, [1.0]
     if "nu" not in parameters:
         least = 1.0 if living else least_width(parameters, biased)
-        chosen["nu"], widths = _choose_nu(task, kernel, biased, least, usual)
+        with one_thread():
+            chosen["nu"], widths = _choose_nu(task, kernel, biased, least, usual)
     if biased:
-        shares = np.clip(widths, _SLOWEST, 1).tolist()
+        shares = np.clip(widths, _SLOWEST, fastest).tolist()
         chosen["rate"] = [capacity.round_down(_RATES[replay] * share) for share in shares]
     plain = {key: each if len(set(each)) > 1 else each[0] for key, each in chosen.items()}
     return plain | dict(parameters)

@@ -9,6 +9,8 @@ import numpy as np
 import sim
 
 REMEMBERED = 1000
+_FEWEST = 100
+"""The first half of a short night met other weights. "checked" drops it, but keeps this many."""
 _RECENT = 8
 """A pattern is recent for this many dreams for each such pattern, or for `REMEMBERED`."""
 _CLEARLY = 2.0
@@ -108,7 +110,11 @@ class Dreams:
         return self._found[rule]
 
     def _find(self, rule: str) -> tuple[float, float]:
-        positive, negative = self.h[self.valence > 0], self.h[self.valence < 0]
+        valence = self.valence
+        if rule == "checked":
+            ages = (self.count - 1 - np.arange(REMEMBERED)) % REMEMBERED
+            valence = valence * (ages < max(self.count // 2, _FEWEST))
+        positive, negative = self.h[valence > 0], self.h[valence < 0]
         if not len(positive) or not len(negative):
             return self.innate, 0.0
         upper, lower = RULES[rule](positive, negative)

@@ -67,12 +67,12 @@ class Problem:
         if len(self.y) > MOST_UNBIASED and not self.biased:
             return None
         gram = self._gram() if len(self.y) <= _MOST_CENTRED or not self.biased else None
-        solution = self._solution(self._by_libsvm(gram))
+        solution = self.assess(self._by_libsvm(gram))
         if solution and solution.slack <= _TOLERANCE * abs(solution.objective):
             return solution
         if gram is None or len(gram) > _MOST_REFINED or self.kernel.is_indefinite(self.x):
             return None
-        return self._solution(self._by_clarabel(gram))
+        return self.assess(self._by_clarabel(gram))
 
     @property
     def _fill(self) -> float:
@@ -145,7 +145,7 @@ class Problem:
         alpha = np.array(found.x).clip(0, 1)
         return np.where(alpha > 1e-9, alpha, 0)
 
-    def _solution(self, alpha: sim.Floats | None) -> "Solution | None":
+    def assess(self, alpha: sim.Floats | None) -> "Solution | None":
         """The solution with weights in these proportions, and how much better another could be.
 
         The objective is convex, so its tangent bounds it: no α does better along the tangent than

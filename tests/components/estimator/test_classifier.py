@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_diabetes, load_iris, load_wine
+from sklearn.datasets import load_diabetes, load_iris, load_wine, make_blobs
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -17,6 +17,7 @@ from sklearn.svm import SVC, NuSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from components import NeuralSVC
+from components.recognition import judge
 from components.svm.exact import Problem
 from tests.helpers import SVM_WIRINGS, gaussians, rows_of, run, scenario
 
@@ -130,6 +131,16 @@ def test_the_default_night_lasts_until_a_slow_problem_is_learnt():
     x, y = load_iris(return_X_y=True)
     exact = NuSVC(kernel="linear").fit(x, y).predict(x)
     assert (NeuralSVC(kernel="linear").fit(x, y).predict(x) == exact).mean() >= 0.97
+
+
+def test_pairings_that_are_near_their_optimum_wake_early():
+    x, y = make_blobs(720, 8, centers=6, cluster_std=4, random_state=0)
+    machine = NeuralSVC().fit(x, y)
+    found = judge.recognisers(machine.brain_.stores, machine.brain_.kernel, True).values()
+    assert np.median([each.steps for each in found]) <= 600
+    for each in found:
+        assert each.problem.objective(each.alpha) <= 1.04 * each.problem.solve().objective
+    assert np.mean(machine.predict(x) == NuSVC().fit(x, y).predict(x)) >= 0.98
 
 
 def test_a_night_that_is_cut_off_says_so(monkeypatch):

@@ -127,3 +127,11 @@ def test_without_a_margin_the_checked_rule_answers_the_common_class(rare):
     dreams = dreamt(random.normal(size=rare), common)
     assert np.mean(common + dreams.bias_and_margin("checked")[0] < 0) > 0.9
     assert np.mean(common + dreams.bias_and_margin("edges")[0] < 0) < 0.7
+
+
+def test_a_short_night_s_bias_owes_nothing_to_its_first_half():
+    dreams = Dreams()
+    for number in range(600):
+        valence = 1 - number % 2 * 2
+        dreams.add(5.0 * (valence > 0) if number < 300 else 0.25 + valence, valence, number % 40)
+    assert dreams.bias_and_margin("checked") == (-0.25, 1)
