@@ -38,7 +38,7 @@ _EARLY = 1 / 6, 1 / 4, 1 / 3
 """The shares of that night at which the first one may end, if its weights are proven."""
 _FEWEST_DREAMS, _FEWEST_CYCLES = 400, 5_000
 """The bias needs so many dreams, and a night of fewer cycles is too brief to be worth cutting."""
-_PROVEN = 0.04
+_PROVEN = {True: 0.04, False: 0.2}
 """A pairing wakes once its objective is sure to be within this share of the optimum."""
 _FASTEST = 2.5
 """The most that a wide margin multiplies the rate of a first night by."""
@@ -244,9 +244,10 @@ class Brain:
         return self.asked.get("wiring") == "cqm" and not any(caveats)
 
     def _sleep(self, night: int | None, first: bool = False) -> "Brain":
-        """Unless it is given, the night is doubled until the weights of queuing memories settle.
+        """Unless it is given, the night is doubled until the weights settle or are proven.
 
-        In the `first`, a pairing also wakes once its weights are proven to be near the optimum.
+        A bias needs dreams of its own. So only in the `first` night, when it remembers no others,
+        does a proof wake a biased machine.
         """
         if night is not None:
             brain = self._slept(Rest("deep", night), self.pairings) if night else self
@@ -255,7 +256,7 @@ class Brain:
         biased = machine.is_biased(self.circuit)
         half = self._half_night(stint, biased)
         soonest = max(_FEWEST_DREAMS, _FEWEST_CYCLES / len(self.pairings))
-        soonest = soonest if first and biased else inf
+        soonest = 2 * half if not biased else soonest if first else inf
         # Each pairing has had so many dreams when the weights are looked at.
         early = (stint * ceil(2 * half * share / stint) for share in _EARLY)
         ends = [end for end in early if soonest <= end < half]
@@ -265,9 +266,9 @@ class Brain:
             before = brain._alpha(asleep)
             brain = brain._slept(Rest("deep", cycles=(end - slept) * len(asleep)), asleep)
             moved, slept = np.abs(brain._alpha(asleep) - before).sum() / 2, end
-            if end > half and (not biased or moved <= _SETTLED * before.sum()):
+            if end > half and moved <= _SETTLED * before.sum():
                 break
-            if end >= soonest and not (asleep := brain._unproven(asleep)):
+            if end >= soonest and not (asleep := brain._unproven(asleep, biased)):
                 break
             if end > half and end >= _MOST_DREAMS:
                 return replace(brain, settled=False)
@@ -283,12 +284,12 @@ class Brain:
             stints = max(stints, int(slow / (2 * stint)))
         return stint * stints
 
-    def _unproven(self, pairings: list[Pairing]) -> list[Pairing]:
+    def _unproven(self, pairings: list[Pairing], biased: bool) -> list[Pairing]:
         """Those whose own weights do not show that they are near the optimum. Nothing is solved."""
-        found = judge.recognisers(self.stores, self.kernel, biased=True)
+        found = judge.recognisers(self.stores, self.kernel, biased)
         with one_thread():
             states = {each: found[each].problem.assess(found[each].alpha) for each in pairings}
-        return [each for each, s in states.items() if s and s.slack > _PROVEN * s.objective]
+        return [each for each, s in states.items() if s and s.slack > _PROVEN[biased] * s.objective]
 
     def _slept(self, rest: Rest, pairings: list[Pairing]) -> "Brain":
         """The next stretch of the night draws other dreams."""

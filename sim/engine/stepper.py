@@ -1,6 +1,5 @@
 """`detail = "event"`: each entry of a train is delivered by a SimPy event of its own."""
 
-from collections.abc import Generator
 from typing import Any
 
 import simpy
@@ -32,13 +31,13 @@ class Stepper:
         self._latest = piece
         if end > self._horizon:
             self._horizon = end
-        env, timeouts = self._agenda.env, []
+        agenda = self._agenda
         for offset, entry in train.singles():
             time = origin + offset
-            self._agenda.expect(time)
-            timeouts.append(env.timeout(time - self._agenda.now))
-            self._pending[timeouts[-1]] = time, time, time, entry, time
-        env.process(self._deliver(timeouts))
+            agenda.expect(time)
+            timeout = simpy.Timeout(agenda.env, time - agenda.now)
+            timeout.callbacks.append(self._deliver)
+            self._pending[timeout] = time, time, time, entry, time
 
     def cut(self, arrival: int, time: int) -> None:
         if self._horizon < time:
@@ -46,12 +45,9 @@ class Stepper:
         self._pending = {event: due for event, due in self._pending.items() if due[0] < time}
         self._horizon = time - 1
 
-    def _deliver(self, timeouts: list[simpy.Timeout]) -> Generator[simpy.Event, None, None]:
-        """The timeouts are all set on sending, so that ties keep the order of sending."""
-        for timeout in timeouts:
-            yield timeout
-            if piece := self._pending.pop(timeout, None):
-                self._sink.receive(piece)
+    def _deliver(self, timeout: simpy.Event) -> None:
+        if piece := self._pending.pop(timeout, None):
+            self._sink.receive(piece)
 
     def save(self) -> Any:
         pending = self._pending.values()

@@ -62,7 +62,7 @@ def test_it_answers_as_a_scenario_does():
 def test_any_wiring_learns_and_pickles_without_files_or_the_exact_solver(wiring, monkeypatch):
     monkeypatch.delattr(Problem, "solve")
     monkeypatch.delattr(tempfile, "mkdtemp")
-    x, y = (part[::5] for part in load_iris(return_X_y=True))
+    x, y = make_blobs(30, centers=[[0, 0], [3, 0], [0, 3]], cluster_std=0.8, random_state=0)
     fitted = NeuralSVC(wiring=wiring).fit(x, y)
     loaded = PlainOnly(io.BytesIO(pickle.dumps(fitted))).load()
     predicted = fitted.predict(x)
@@ -141,6 +141,14 @@ def test_pairings_that_are_near_their_optimum_wake_early():
     for each in found:
         assert each.problem.objective(each.alpha) <= 1.04 * each.problem.solve().objective
     assert np.mean(machine.predict(x) == NuSVC().fit(x, y).predict(x)) >= 0.98
+
+
+def test_an_om_sleeps_on_in_the_pairing_that_is_slow():
+    x, y = (part[::5] for part in load_iris(return_X_y=True))
+    machine = NeuralSVC(wiring="thalamus", random_state=4).fit(x, y)
+    found = judge.recognisers(machine.brain_.stores, machine.brain_.kernel, False)
+    assert found[1, 2].steps > 2 * found[0, 2].steps
+    assert machine.score(x, y) >= 0.96  # After the shortest night it is 0.73.
 
 
 def test_a_night_that_is_cut_off_says_so(monkeypatch):

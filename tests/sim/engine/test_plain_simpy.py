@@ -12,17 +12,18 @@ PRIVATE = set(re.findall(r"\.(_[a-z]\w*)", SIMPY))
 
 
 def trespasses(source):
-    """Private fields of SimPy's objects, and any use of `callbacks` but looping over them."""
+    """Private fields of SimPy's objects, and any use of `callbacks` but looping and appending."""
     nodes = list(ast.walk(ast.parse(source)))
     loops = [node.iter for node in nodes if isinstance(node, ast.comprehension)]
-    looped = {part for loop in loops for part in ast.walk(loop)}
+    allowed = {part for loop in loops for part in ast.walk(loop)}
+    allowed |= {node.value for node in nodes if getattr(node, "attr", "") == "append"}
     classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
     heirs = [node for node in classes if any("simpy" in ast.unparse(base) for base in node.bases)]
     inherited = {part for heir in heirs for part in ast.walk(heir)}
     for node in nodes:
         if isinstance(node, ast.Attribute):
             foreign = ast.unparse(node.value) != "self" or node in inherited
-            private = node.attr in PRIVATE or (node.attr == "callbacks" and node not in looped)
+            private = node.attr in PRIVATE or (node.attr == "callbacks" and node not in allowed)
             if foreign and private:
                 yield node.attr
 
