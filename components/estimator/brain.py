@@ -2,7 +2,6 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from itertools import combinations
 from math import ceil, inf
 from typing import Any
 
@@ -14,7 +13,7 @@ from components.recognition import judge, machine, tuning
 from components.recognition.task import Task
 from components.svm.capacity import USUAL_NU, unequal_spreads
 from components.svm.kernels import KernelSettings, one_thread
-from components.svm.patterns import Pairing
+from components.svm.patterns import Pairing, pairings_of
 from components.svm.store import Store
 from components.world.roles import Part, boxes_of
 from components.world.script import Equalise, Rest, Rows, Script, Step
@@ -146,7 +145,7 @@ class Brain:
 
     @property
     def pairings(self) -> list[Pairing]:
-        return list(combinations(range(self.classes), 2))
+        return pairings_of(self.classes)
 
     @property
     def kernel(self) -> KernelSettings:

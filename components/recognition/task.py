@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ import numpy as np
 import sim
 from components import data
 from components.data.labels import normalise
-from components.svm.patterns import Pairing
+from components.svm.patterns import Pairing, pairings_of
 
 
 class Split(NamedTuple):
@@ -121,7 +120,7 @@ class Task:
 
     @property
     def pairings(self) -> list[Pairing]:
-        return list(combinations(range(len(self.classes)), 2))
+        return pairings_of(len(self.classes))
 
     def counts(self) -> Mapping[Pairing, tuple[int, int]]:
         """The training rows of each valence, for each pairing."""

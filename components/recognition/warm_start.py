@@ -6,6 +6,7 @@ import hashlib
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ class WarmStart:
             raise sim.InputError("that run is not of a support vector machine.", _KEY)
         return cls(run, files, scenario)
 
-    @property
+    @cached_property
     def model(self) -> dict[str, Any]:
         """Its `[model]` table, as its phases and interventions left it."""
         model, first = dict(self.scenario["model"]), self.scenario["wiring"]["boxes"]
@@ -60,7 +61,7 @@ class WarmStart:
 
     def model_for(self, wiring: sim.Wiring, circuit: sim.Circuit) -> dict[str, Any]:
         """The same, less what was only a default there where this wiring has another."""
-        model, ours = self.model, _defaults(circuit)
+        model, ours = dict(self.model), _defaults(circuit)
         derived = {k for box in wiring.nodes.values() for k in box if isinstance(box[k], dict)}
         with suppress(sim.InputError):  # Its plugins need not be loaded.
             for key, value in _defaults(self.run.trace.history.circuit()).items():

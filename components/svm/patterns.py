@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -10,6 +11,11 @@ import sim
 
 Pairing = tuple[int, int]
 """Two classes that are told apart: the one of positive valence, then the one of negative."""
+
+
+def pairings_of(classes: int) -> list[Pairing]:
+    """In the order (0, 1), (0, 2), ..., (1, 2), ..."""
+    return list(combinations(range(classes), 2))
 
 
 @sim.plain

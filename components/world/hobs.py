@@ -40,6 +40,11 @@ class HOBS(sim.Director, Part):
         )
         stint: int = sim.shared(100, "Cycles of sleep that each pairing gets in turn.", ge=5)
 
+        @property
+        def look(self) -> int:
+            """The time that one pairing takes to evaluate a stimulus."""
+            return self.cycle
+
     learnt = "stored", "seen", "lived", "slept"
     gathers: ClassVar = {"evidence": "straggle"}
     merges = ("census",)

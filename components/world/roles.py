@@ -6,7 +6,6 @@ The code that builds, judges and explains a run knows boxes by role alone, and a
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, ClassVar, TypeVar
@@ -15,7 +14,7 @@ import numpy as np
 
 import sim
 from components.svm.kernels import KernelRows, KernelSettings
-from components.svm.patterns import Pairing, Patterns
+from components.svm.patterns import Pairing, Patterns, pairings_of
 from components.world import signals
 from components.world.signals import Programme, Stage
 
@@ -44,7 +43,7 @@ class World:
 
     @property
     def pairings(self) -> list[Pairing]:
-        return list(combinations(range(len(self.classes)), 2))
+        return pairings_of(len(self.classes))
 
 
 class Part(sim.Box):

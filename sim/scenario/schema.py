@@ -67,7 +67,12 @@ def _of(settings: type[Settings]) -> Schema:
 
 
 def _inline(node: Any, definitions: Mapping[str, Any]) -> Any:
-    """Put definitions in their places, and drop defaults, which are in the code's units."""
+    """Put definitions in their places, and drop defaults, which are in the code's units.
+
+    What versions of Pydantic write in different ways is written in one.
+    """
+    if isinstance(node, float) and node.is_integer():
+        return int(node)
     if isinstance(node, list):
         return [_inline(item, definitions) for item in node]
     if not isinstance(node, dict):
@@ -78,6 +83,7 @@ def _inline(node: Any, definitions: Mapping[str, Any]) -> Any:
         key: _inline(value, definitions)
         for key, value in kept.items()
         if not (key == "title" and isinstance(value, str))
+        and (key, value) != ("additionalProperties", True)
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def _too_brief(found: Assessment) -> str:
     if phase.settings.do != "present" or not found.context.biased or turns < 2:
         return ""
     hobs: Any = phase.circuit.boxes[phase.circuit.directors[0]].settings
-    needed = turns * getattr(hobs, "look", hobs.cycle)
+    needed = turns * hobs.look
     if all(each.length >= needed for each in phase.settings.stimuli):
         return ""
     lasts = sim.format_duration(needed)
@@ -175,19 +176,15 @@ def _faults_of_problem(
 
 def _unequal_kernels(found: Assessment, circuit: sim.Circuit) -> Iterator[str]:
     """They are compared by their values on some stimuli."""
-    x, distinct = capacity.spaced(found.context.task.x, 20), dict[str, sim.Floats]()
-    for name, kernel in kernels_of(circuit).items():
-        gram = kernel.gram(x, x)
-        for other, theirs in distinct.items():
-            if not np.allclose(gram, theirs, rtol=1e-9, atol=0, equal_nan=True):
-                one, two = kernels_of(circuit)[other].parameters(), kernel.parameters()
-                keys = [
-                    f"{k} {_brief(one[k])} and {_brief(two[k])}" for k in one if one[k] != two[k]
-                ]
-                how = f" ({', '.join(keys)})" if keys else ""
-                yield f"the kernels of {other} and {name} are unequal{how}"
-                return
-        distinct = distinct or {name: gram}
+    x, kernels = capacity.spaced(found.context.task.x, 20), kernels_of(circuit)
+    grams = {name: kernel.gram(x, x) for name, kernel in kernels.items()}
+    for first, name in pairwise(kernels):
+        if not np.allclose(grams[name], grams[first], rtol=1e-9, atol=0, equal_nan=True):
+            one, two = kernels[first].parameters(), kernels[name].parameters()
+            keys = [f"{k} {_brief(one[k])} and {_brief(two[k])}" for k in one if one[k] != two[k]]
+            how = f" ({', '.join(keys)})" if keys else ""
+            yield f"the kernels of {first} and {name} are unequal{how}"
+            return
 
 
 def _brief(value: object) -> str:
@@ -286,6 +283,7 @@ def _progress(found: Assessment, pairing: Pairing, circuit: sim.Circuit) -> str:
     """Nothing else is amiss, so it is a matter of whether the gap is still falling."""
     recogniser, gap = found.recognisers[pairing], found.gaps[pairing]
     longer = "Sleep longer" + _advice(circuit, "deep", ", or under [model] set ") + "."
+    too_few = "There were too few dreams to tell whether the gap is falling."
     if recogniser.earlier is None:
         if not found.tallies()["credited"]:
             return "No feedback reached the memories. Check the training wires."
@@ -293,13 +291,13 @@ def _progress(found: Assessment, pairing: Pairing, circuit: sim.Circuit) -> str:
             return "That pairing has had no turn in sleep since its memories last changed."
         if not recogniser.steps:
             return "There has been no sleep on these memories since they last changed."
-        return "There were too few dreams to tell whether the gap is falling."
+        return too_few
     before = recogniser.problem.objective(recogniser.earlier) / found.solutions[pairing].objective
     brief = recogniser.steps < 5 * len(recogniser.alpha)
     if gap < (1 if brief else _FALLING) * (before - 1):
         return f"It is still falling, from {before - 1:.1%} earlier in the night. {longer}"
     if brief:
-        return "There were too few dreams to tell whether the gap is falling."
+        return too_few
     return (
         f"It was {before - 1:.1%} earlier in the night, so it is not clearly falling. "
         "The cause is unknown."
