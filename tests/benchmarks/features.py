@@ -31,7 +31,7 @@ def through_python(folder):
         return seconds(lambda: sim.load(written))
 
     yield "load, 10,000 rows", loading
-    for wiring in SVM_WIRINGS:
+    for wiring in *SVM_WIRINGS, "thalamus-cells":
         for name, phase, rows, phases in (
             ("imprint, 200 rows", "imprint", 200, lambda n: [IMPRINT]),
             ("test, 200 rows on as many patterns", "test", 200, lambda n: [IMPRINT, TEST]),
@@ -43,6 +43,8 @@ def through_python(folder):
                 lambda n: [{"do": "live", "days": 3 * n, "sleep": "30s", "quiz": 0}],
             ),
         ):
+            if wiring == "thalamus-cells" and phase != "sleep":
+                continue
 
             def job(n, wiring=wiring, phase=phase, rows=rows, phases=phases):
                 return simulated(
@@ -53,6 +55,7 @@ def through_python(folder):
     for name, classes, cycles, keys in (
         ("ten classes, 1,000 cycles", 10, 1000, {}),
         ("queued replay, 1,000 cycles", 2, 1000, {"model": {"replay": "queued"}}),
+        ("the printed rule, 1,000 cycles", 2, 1000, {"model": {"rule": "printed"}}),
         ("event detail, 30 cycles", 2, 30, {"detail": "event"}),
         ("full tracing, 300 cycles", 2, 300, {"trace": {"from": "0s"}}),
         ("jitter on a wire, 300 cycles", 2, 300, {"wires": {"K+": {"jitter": "10us"}}}),
@@ -70,10 +73,18 @@ def through_the_estimator():
 
     yield "`NeuralSVC.fit`, 200 rows", lambda n: seconds(lambda: fitted(n))
     machine = fitted(1)
-    yield (
-        "`predict`, 500 rows",
-        lambda n: seconds(lambda: machine.predict(gaussians(500 * n, 16)[0])),
-    )
+    for method in machine.predict, machine.decision_function:
+        yield (
+            f"`{method.__name__}`, 500 rows",
+            lambda n, method=method: seconds(lambda: method(gaussians(500 * n, 16)[0])),
+        )
+
+    def live(days):
+        creature = components.NeuralSVC()
+        for day in range(days):
+            creature.partial_fit(*gaussians(50, 16, seed=day), classes=[-1, 1])
+
+    yield "`partial_fit`, 2 days of 50 rows", lambda n: seconds(lambda: live(2 * n))
 
 
 def through_the_command(folder):
@@ -97,6 +108,19 @@ def through_the_command(folder):
         "`trace show`, a replayed second of it": lambda n: [
             *("trace", "show", run(n), "--from", "9min", "--to", "9min1s", "--format", "csv")
         ],
+        "`trace why`, its last decision": lambda n: ["trace", "why", run(n), "--phase", "test"],
+        "`trace export`, a replayed second": lambda n: [
+            *("trace", "export", run(n), "--from", "9min", "--to", "9min1s", "--force"),
+            *("--out", folder / "second.pftrace"),
+        ],
+        "`figure`, its timeline as SVG": lambda n: [
+            *("figure", run(n), "timeline", "--force", "--out", folder / "timeline.svg")
+        ],
+        "`predict` of its rows": lambda n: ["predict", run(n), write_table(folder, 200 * n)],
+        "`compare`, 2 wirings": lambda n: [
+            *("compare", file(n), "--wiring", "cqm", "--wiring", "thalamus-columns"),
+            *("--seeds", 1, *out("compare", n)),
+        ],
         "`sweep`, 2 points": lambda n: ["sweep", file(1), "--seeds", 2 * n, *out("sweep", n)],
     }
     for name, words in commands.items():
@@ -110,6 +134,14 @@ def main(folder):
             small, large = (min(job(size), job(size)) for size in (1, 10))
             row(name, f"{small:.3f} s", f"{large:.3f} s", f"{large / small:.1f}")
     heading("bundled scenario", "`neurosvm run`, with its report")
-    for name in "auditory", "auditory-svm", "cell-assembly", "synfire", "language":
+    for name in (
+        "auditory",
+        "auditory-svm",
+        "cell-assembly",
+        "synfire",
+        "language",
+        "cells",
+        "digits",
+    ):
         command = [NEUROSVM, "run", name, "--out", folder / name, "--force"]
         row(f"`{name}`", f"{seconds(command):.1f} s")

@@ -9,7 +9,7 @@ import sim
 from tests.benchmarks.tools import heading, row, scenario, write_table
 
 PEERS = Path(os.environ.get("NEUROSVM_PEERS", Path(__file__).with_name("peers")))
-ROUNDS = 3
+ROUNDS, CYCLES = 3, 20_000
 BARE = {"checkpoint": "100d", "trace": {"first": "0s", "samples": 0}}
 
 
@@ -42,14 +42,16 @@ def main(folder):
         ours(write_table(folder, 20), 10, wiring)  # Loads the compiled loops.
 
     heading("patterns", "`cqm`", "plain SimPy", "SystemC", "× SimPy", "× SystemC", "`thalamus`")
-    for rows, cycles in (20, 20_000), (200, 20_000), (2_000, 20_000), (10_000, 5_000):
-        table, rounds = write_table(folder, rows), range(ROUNDS if rows < 10_000 else 1)
-        own = min(ours(table, cycles) for _ in rounds)
+    for rows in 20, 200, 2_000, 10_000:
+        table, rounds = write_table(folder, rows), range(ROUNDS)
+        own = min(ours(table, CYCLES) for _ in rounds)
         plain = min(peer(simpy, table, 100_000 // rows) for _ in rounds)
         compiled = (
-            min(peer(systemc, table, cycles // 2) for _ in rounds) if systemc else float("nan")
+            min(peer(systemc, table, min(CYCLES // 2, 20_000_000 // rows)) for _ in rounds)
+            if systemc
+            else float("nan")
         )
-        burst = ours(table, cycles, "thalamus")
+        burst = ours(table, CYCLES, "thalamus")
         times = [f"{time * 1e6:,.0f} µs" for time in (own, plain, compiled, burst)]
         row(f"{rows:,}", *times[:3], f"{plain / own:.1f}", f"{compiled / own:.2f}", times[3])
 
