@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
+from threadpoolctl import threadpool_limits
 
 import sim
 from components.recognition import judge, machine, tuning
 from components.recognition.task import Task
 from components.svm.capacity import USUAL_NU, unequal_spreads
-from components.svm.kernels import KernelSettings, one_thread
+from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing, pairings_of
 from components.svm.store import Store
 from components.world.roles import Part, boxes_of
@@ -286,7 +287,7 @@ class Brain:
     def _unproven(self, pairings: list[Pairing], biased: bool) -> list[Pairing]:
         """Those whose own weights do not show that they are near the optimum. Nothing is solved."""
         found = judge.recognisers(self.stores, self.kernel, biased)
-        with one_thread():
+        with threadpool_limits(1, "blas"):
             states = {each: found[each].problem.assess(found[each].alpha) for each in pairings}
         return [each for each, s in states.items() if s and s.slack > _PROVEN[biased] * s.objective]
 

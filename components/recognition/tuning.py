@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import sim
 from components.recognition.task import Task
 from components.svm import capacity
-from components.svm.kernels import KernelSettings, one_thread
+from components.svm.kernels import KernelSettings
 from components.svm.patterns import Pairing
 from components.world.roles import KernelUnit, boxes_of
 
@@ -43,7 +44,7 @@ def complete(
     replay, chosen, widths = parameters.get("replay", "random"), {}, [1.0]
     if "nu" not in parameters:
         least = 1.0 if living else least_width(parameters, biased)
-        with one_thread():
+        with threadpool_limits(1, "blas"):
             chosen["nu"], widths = _choose_nu(task, kernel, biased, least, usual)
     if biased:
         shares = np.clip(widths, _SLOWEST, fastest).tolist()

@@ -1,6 +1,5 @@
 """The kernel function K, with scikit-learn's parameters, and a bounded cache of its rows."""
 
-from contextlib import AbstractContextManager
 from typing import Annotated, Literal
 
 import numpy as np
@@ -57,13 +56,6 @@ class KernelSettings(sim.Settings):
 
     def parameters(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in KernelSettings.model_fields}
-
-
-def one_thread() -> AbstractContextManager[object]:
-    """For many small matrices. On a busy machine, threads would mostly wait for each other."""
-    from threadpoolctl import threadpool_limits
-
-    return threadpool_limits(1, "blas")  # type: ignore[no-any-return]
 
 
 class KernelRows:

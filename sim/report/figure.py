@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from sim.errors import InputError, suggest
 from sim.report.legends import broken, fit_names
 from sim.report.library import convert
@@ -148,7 +150,8 @@ class Figures(Mapping[str, Figure]):
 
     def make(self, name: str) -> Figure | None:
         if name in self.makers and name not in self._made:
-            self._made[name] = self.makers[name]()
+            with threadpool_limits(1, "blas"):
+                self._made[name] = self.makers[name]()
         return self._made.get(name)
 
 

@@ -263,6 +263,8 @@ class Checkpoint:
     def _reading(self) -> Iterator[None]:
         try:
             yield
+        except InputError:  # It names the file at fault, which may be another checkpoint.
+            raise
         except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile, zlib.error):
             problem = "this checkpoint is missing or damaged. `neurosvm resume` makes it again."
             raise InputError(problem, file=str(self.path)) from None

@@ -7,6 +7,8 @@ from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from sim.engine.time import SECOND, format_duration
 from sim.files import write_csv, write_json
 from sim.running.checkpoint import Position
@@ -30,7 +32,8 @@ def write_results(
         outcome.failed_checks = [name for name, check in checks.items() if check.warning]
     if position.interventions:
         _add_earlier_circuits(outcomes, folder, position)
-    account = plan.parsed.model.summarise(plan.build.context, outcomes)
+    with threadpool_limits(1, "blas"):  # On a busy machine, more would mostly wait for each other.
+        account = plan.parsed.model.summarise(plan.build.context, outcomes)
     phases = {
         outcome.name: {
             "do": outcome.settings.do,

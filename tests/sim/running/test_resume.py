@@ -114,7 +114,9 @@ def test_checkpoints_of_a_large_state_hold_only_what_is_new(tmp_path, unbroken, 
     window = {"since": "3s", "until": "3500ms"}
     assert lean.trace.events(**window).equals(unbroken.trace.events(**window))
     assert_same_run(lean.branch("3200ms", tmp_path / "branch").finish(), unbroken)
-    truncate(last.files()[-1])
+    truncate(holder := last.files()[-1])
+    with pytest.raises(sim.InputError, match=holder.name):
+        sim.open_run(lean.path).folder.last_checkpoint().restore()
     assert_same_run(sim.resume(lean.path, report=False), unbroken)
 
 
