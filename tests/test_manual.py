@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 import tomllib
+from collections import Counter
 
 import jsonschema
 import pytest
@@ -35,10 +36,30 @@ def test_examples_run(page, tmp_path, monkeypatch):
                 assert not stopped.value.code, line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """Those that GitHub makes of the headings, and those written as HTML."""
+    text, seen = prose(page), Counter()
+    yield from re.findall(r'<a (?:id|name)="(.+?)"', text)
+    for heading in re.findall(r"(?m)^#+ (.+)", text):
+        anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        yield f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
+        seen[anchor] += 1
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize("page", [*PAGES, *DOCS.glob("claims/*.md")], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", prose(page))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
 def test_generated_pages_are_current():
