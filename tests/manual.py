@@ -26,6 +26,20 @@ from sim.wiring.rules import Check, Derived
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERATED = "<!-- Generated from the settings by `python -m tests.manual`. -->"
+SIGNALS = """\
+The types of ports, and the classes of their tags. [Writing a box](boxes.md#ports) has `sim.SPIKES`
+and `sim.ANY`. These fields recur in the tags of the SVM machines:
+
+| field | is |
+| --- | --- |
+| `stimulus` | The number of a pattern: its row in the data. |
+| `x` | Its features, scaled. |
+| `patterns` | In a `Programme`, the stored patterns, as the arrays `ids`, `x` and `classes`. \
+Pattern i is `x[slots[i]]`. |
+| `pairing` | The positive and the negative class, counted from 0: `(0, 1)` if there are two. |
+| `margin` | The size of f(x) at the edges of the margin. |
+| `stage` | `"awake"`, `"deep"` or `"rem"`. `mode_of(input)` gives the `Mode` that an input holds. |\
+"""
 
 
 def default(field):
@@ -93,8 +107,11 @@ def scenario_page(catalogue):
         yield from phases(model.interventions, seen, name, "Intervention ")
         rows = [[f"`{metric}`", text] for metric, text in model.metrics.items()]
         new = [row for row in rows if seen.setdefault(tuple(row), name) == name]
-        yield "### Metrics" + ("" if new == rows else ", beside those above")
-        yield table(["metric", "meaning"], new) if new else ""
+        if new:
+            yield "### Metrics" + ("" if new == rows else ", beside those above")
+            yield table(["metric", "meaning"], new)
+        else:
+            yield from ("### Metrics", f"As those of `{seen[tuple(rows[0])]}`.")
 
 
 def once(title, settings, model, seen, text):
@@ -131,7 +148,7 @@ def wiring_page(catalogue):
             listed = ", ".join(f"`{port}` ({each.signal.name})" for port, each in ports.items())
             yield f"{title}: {listed}." if ports else ""
         yield keys(cls.Settings, skip=cls.Settings.shared_names())
-    yield from ("## Signals", "The types of ports, and the classes of their tags.")
+    yield from ("## Signals", SIGNALS)
     for name in "components.world.signals", "components.preference.boxes.signals":
         yield from signals(importlib.import_module(name))
 

@@ -1,8 +1,8 @@
-"""The figures of docs/lifetime.md and docs/odours.md, each beside scikit-learn's NuSVC.
+"""The figures of docs/lifetime.md, each beside scikit-learn's NuSVC or the exact SVM.
 
     python -m tests.benchmarks.lifetime MEASURE DATA [--wiring W] [--splits N]
 
-DATA is a folder with the public data sets that those pages name, in `tables/` and `gas/`.
+DATA is a folder with the public data sets that the page names, in `tables/` and `gas/`.
 """
 
 import argparse
@@ -78,8 +78,8 @@ def drift(folder, wiring, _):
     night = [IMPRINT, {"do": "sleep", "for": "1h"}, TEST]
     days = {"do": "live", "days": 5, "sleep": "20min", "quiz": 0}
     life = [TEST | {"name": "before"}, days, TEST | {"name": "after"}]
-    for nu in 0.42, 0.1:
-        first = run(wiring, {"train": str(folder / "gas" / "batch1.dat")}, {"nu": nu}, night)
+    for nu, given in ("default", {}), (0.1, {"nu": 0.1}):
+        first = run(wiring, {"train": str(folder / "gas" / "batch1.dat")}, given, night)
         row(nu, "batch1.dat", "test", *(first.summary[key] for key in keys))
         for name in "batch2.dat", "batch4.dat":
             table = {"train": str(folder / "gas" / name)}
