@@ -78,7 +78,7 @@ def drift(folder, wiring, _):
     night = [IMPRINT, {"do": "sleep", "for": "1h"}, TEST]
     days = {"do": "live", "days": 5, "sleep": "20min", "quiz": 0}
     life = [TEST | {"name": "before"}, days, TEST | {"name": "after"}]
-    for nu, given in ("default", {}), (0.1, {"nu": 0.1}):
+    for nu, given in ("default", {}), (0.42, {"nu": 0.42}):
         first = run(wiring, {"train": str(folder / "gas" / "batch1.dat")}, given, night)
         row(nu, "batch1.dat", "test", *(first.summary[key] for key in keys))
         for name in "batch2.dat", "batch4.dat":
