@@ -38,7 +38,7 @@ and `sim.ANY`. These fields recur in the tags of the SVM machines:
 Pattern i is `x[slots[i]]`. |
 | `pairing` | The positive and the negative class, counted from 0: `(0, 1)` if there are two. |
 | `margin` | The size of f(x) at the edges of the margin. |
-| `stage` | `"awake"`, `"deep"` or `"rem"`. `mode_of(input)` gives the `Mode` that an input holds. |\
+| `stage` | `"awake"`, `"deep"` or `"rem"`. `mode_of(input)` gives the `Mode` that holds. |\
 """
 
 
