@@ -16,11 +16,6 @@ from tests.manual import DOCS, pages
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)"| (skip))?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-# Links to merged pages that are still to be changed.
-OUTDATED = {
-    "architecture.md": ["roles.md"],
-    "changelog.md": ["view.md", "roles.md", "studies.md", "warnings.md"],
-}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -64,8 +59,7 @@ def leads_somewhere(page, link):
 @pytest.mark.parametrize("page", [*PAGES, *DOCS.glob("claims/*.md")], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)]+)", prose(page))
-    broken = [link for link in links if not leads_somewhere(page, link)]
-    assert broken == OUTDATED.get(page.name, [])
+    assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
 def test_generated_pages_are_current():
