@@ -37,20 +37,27 @@ class Sleeper:
 class Cause:
     """What can wake a box: its alarms, or one of its wires."""
 
-    __slots__ = ("declined", "depends_on", "sleeper", "wakes_if")
+    __slots__ = ("condition", "declined", "depends_on", "sleeper")
 
     def __init__(self, sleeper: Sleeper) -> None:
         self.sleeper = sleeper
-        self.wakes_if: Callable[[], object] | None = None
-        """Set it in `prepare` to spare the box reactions in which it would do nothing."""
+        self.condition: Callable[[], object] | None = None
         self.depends_on: Any = None
-        """The one input that can turn a no of `wakes_if` to a yes, if there is only one."""
+        """The one input that can turn a no of `wakes_if` to a yes. Set it after `wakes_if`."""
         self.declined: int | None = None
         """The time of that input's last entry, when the answer was no."""
 
+    @property
+    def wakes_if(self) -> Callable[[], object] | None:
+        """Set it in `prepare` to spare the box reactions in which it would do nothing."""
+        return self.condition
+
+    @wakes_if.setter
+    def wakes_if(self, condition: Callable[[], object] | None) -> None:
+        self.condition, self.depends_on, self.declined = condition, None, None
+
     def declines(self, now: int) -> bool:
-        """Ask `wakes_if`."""
-        if self.wakes_if():  # type: ignore[misc]
+        if self.condition is None or self.condition():
             return False
         if self.depends_on is not None and self.depends_on.horizon < now:
             self.declined = self.depends_on.horizon
@@ -112,7 +119,7 @@ class Agenda:
                     continue
                 sleeper = cause.sleeper
                 try:
-                    if sleeper.woken_by is causes or (cause.wakes_if and cause.declines(now)):
+                    if sleeper.woken_by is causes or (cause.condition and cause.declines(now)):
                         continue
                     sleeper.wakeup.succeed(now)
                 except Exception as error:  # The box is to blame.

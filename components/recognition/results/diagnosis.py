@@ -110,7 +110,7 @@ def of_run(
     said += [disagreements[name] for name in names[-_MOST_TESTS:]]
     if earlier := names[:-_MOST_TESTS]:
         listed = ", ".join(earlier[:8]) + (f" and {len(earlier) - 8} more" if earlier[8:] else "")
-        said.append(f"Agreement is also under {AGREED:.0%} in {listed}.")
+        said.append(f"Agreement with the exact SVM is under {AGREED:.0%} in {listed}.")
     return said
 
 
@@ -208,7 +208,8 @@ def _larger_nu(found: Assessment, problem: Problem) -> str:
     safe = capacity.default_nu(problem.nu_floor(capacity.THIN), largest, usual)
     if safe <= problem.nu + 0.02:
         return "Little more ν is feasible for these classes. Try a larger gamma or another kernel."
-    if len(found.learning) > 1:
+    own = not found.context.initial and not isinstance(found.context.parameters["nu"], list)
+    if len(found.learning) > 1 and own:
         return "Leave `nu` out, to have it chosen for each pairing."
     return f"Try a larger ν, such as nu = {safe:g}."
 

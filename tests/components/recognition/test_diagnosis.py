@@ -150,3 +150,14 @@ def test_a_sum_without_an_account_is_not_put_down_to_no_memories(plugged):
     done = plugged({"extends": "three-patterns"}, **{"boxes.Integrator.type": "Peek"})
     text = " ".join(done.trace.why_decision().text)
     assert "Integrator gave no account" in text and "0 memories" not in text
+
+
+def test_nu_is_not_to_be_left_out_of_a_file_that_inherits_it():
+    x = np.random.default_rng(0).normal(size=(60, 2))
+    data = {"train": (x, np.arange(60) % 3), "test": 0}
+    night = [{"do": "sleep", "for": "1min"}]
+    table = {"wiring": "cqm", "data": data, "model": {"nu": 0.05}}
+    first = run(table | {"phase": [{"do": "imprint"}, *night]})
+    assert "Leave `nu` out" in first.summary["warnings"][0]
+    later = said({"wiring": "cqm", "memory": {"from": str(first.path)}, "phase": night})
+    assert "margin has collapsed" in later and "Leave `nu` out" not in later

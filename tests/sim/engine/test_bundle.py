@@ -105,3 +105,15 @@ def test_a_no_stands_until_the_input_that_it_depends_on_changes(detail):
     simulation.run(300)
     assert simulation.boxes["Box"].seen == [(55, 1)]
     assert len(simulation.boxes["Box"]._asked) <= 8
+
+
+class Heir(Aloof):
+    def prepare(self):
+        super().prepare()
+        self.a.wakes_if = lambda: self._asked.append(1) or len(self._asked) == 3
+
+
+def test_another_condition_does_not_inherit_what_the_first_depended_on():
+    simulation = fed(Heir, [("a", train(0, 10, 20, 30), 5)], "train")
+    simulation.run(50)
+    assert simulation.boxes["Box"].seen == [(25, 1)]
