@@ -1,6 +1,8 @@
 """Simulating a run again from its checkpoints, and holding it against what the run left."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from platform import python_version_tuple
 from typing import Any
 
 from sim.engine.plain import Encoder, copied
@@ -150,7 +152,7 @@ class Replay(Simulator):
 
     def _compare(self, simulation: Simulation, parts: dict[str, Any], encoder: Encoder) -> None:
         first, last = self._stretch.first, self._stretch.last
-        tolerance = last.model.rounding if last.outdated else 0.0
+        tolerance = max(last.model.rounding, self._rounding) if last.outdated else 0.0
         earlier = migration.Comparison(last.array, encoder.arrays.__getitem__, tolerance)
         opening = last.receipt.opening if tolerance else digests(self.opening)  # Hashes are exact.
 
@@ -177,6 +179,12 @@ class Replay(Simulator):
         fingerprint = chain(first.position.fingerprint, simulation, parts)
         if fingerprint != last.position.fingerprint and not last.outdated:
             raise self._differs("it ends with another fingerprint")
+
+    @cached_property
+    def _rounding(self) -> float:
+        """From Python 3.12 on, `sum` rounds otherwise."""
+        then = self._history.folder.manifest().get("versions", {}).get("python", "")
+        return 0.0 if then.split(".")[:2] == [*python_version_tuple()[:2]] else 1e-12
 
     def _differs(self, finding: str) -> InputError:
         folder = self._history.folder
