@@ -50,6 +50,8 @@ class CQM(Memory):
     def prepare(self) -> None:
         super().prepare()
         self._holds, self._halving = self.settings.holds, _HALVING[self.settings.replay]
+        rate, scale = self.settings.rate, self.kernel_scale
+        self._rates = {pairing: of_pairing(rate, pairing) / scale for pairing in self.store.weights}
         self._awake: dict[tuple[Pairing, int], sim.Train] = {}
         if len(self.store.weights) > 1:
             self.reset.wakes_if, self.reset.depends_on = self._takes_part, self.mode
@@ -113,7 +115,7 @@ class CQM(Memory):
             return
         if percept.dream == own:
             self.count_dream(weights, percept)
-        first = of_pairing(self.settings.rate, mode.pairing) / self.kernel_scale / weights.m
+        first = self._rates[mode.pairing] / weights.m
         self.learn(mode.pairing, weights, first / (1 + weights.steps / self._halving))
 
 

@@ -35,6 +35,7 @@ class Integrator(SummingUnit):
         self.tick.lag = self.mode.lag = self.settings.offset
         self._lines = self.excitation + self.inhibition
         self._bank = any(line.channel is not None for line in self._lines)
+        self._leak = self.settings.leak
         self._sides: dict[Pairing, list[tuple[list[sim.Line], int]]] = {}
 
     def react(self) -> None:
@@ -57,7 +58,7 @@ class Integrator(SummingUnit):
                 ([line for line in lines if line.channel in (None, label)], sign)
                 for lines, label, sign in sides
             ]
-        summation = Summation((end - start) // 2, leak=self.settings.leak)
+        summation = Summation((end - start) // 2, leak=self._leak)
         for lines, sign in self._sides[pairing]:
             self.add(summation, [line.spans(start, end) for line in lines], sign, start)
         if summation.heard > summation.halfway:

@@ -111,7 +111,9 @@ def _row(
 
 @sim.compiled
 def _pick(values: sim.Floats, row: sim.Floats, slots: sim.Ints, ids: sim.Ints) -> None:
+    last = np.uint64(len(slots) - 1)
     for i in range(len(ids)):
-        if not 0 <= ids[i] < len(slots) or slots[ids[i]] < 0:
+        slot = slots[min(np.uint64(ids[i]), last)]  # The last stands for every unknown id.
+        if slot < 0:
             raise IndexError("a memory has shown a pattern that it does not store")
-        values[i] = row[np.uint32(slots[ids[i]])]
+        values[i] = row[np.uint32(slot)]

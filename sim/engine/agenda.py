@@ -105,12 +105,13 @@ class Agenda:
         if until > self.now:
             self._settle()
         env, times, due = self.env, self._times, self.due
-        process = self._settle if self._stepped else env.step
+        stepped = self._stepped
+        process = self._settle if stepped else env.step
         while times and times[0] < self.limit:
             now = heappop(times)
             env.ahead += now - self.now
             self.now = now
-            if self._stepped:
+            if stepped:
                 env.timeout(0)
                 process()
             causes = due.pop(now)

@@ -133,9 +133,11 @@ class Box:
     def _live(self) -> Generator[Event, int, None]:
         env, sleeper = self._agenda.env, self.sleeper
         react = self._play if self.is_generator else self.react
+        new, init = Event.__new__, Event.__init__  # CPython calls them sooner than `Event`.
         with blaming(self.name, self._agenda):
             while True:
-                sleeper.wakeup = wakeup = Event(env)
+                sleeper.wakeup = wakeup = new(Event)
+                init(wakeup, env)
                 self.now = yield wakeup
                 react()
 

@@ -6,7 +6,7 @@ from sim.engine.agenda import Agenda, Cause
 from sim.engine.train import Train
 from sim.engine.waveform import Piece, Waveform
 
-_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 8, 2
+_SLACK_OF_LEVELS, _SLACK_OF_EVENTS = 16, 2
 
 
 class Sink(Protocol):

@@ -1,6 +1,5 @@
 """What a message carries: a train of entries, each with a time, a key and a value."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
@@ -110,7 +109,7 @@ class Train:
 
     def index_at(self, time: int) -> int:
         """Which entry holds at this time, when the train is read as a level."""
-        return -1 if time >= self.last else bisect_right(self.times.data, time) - 1
+        return -1 if time >= self.last else _index_at(self.times, time)
 
     def only(self, index: int) -> "Train":
         """One of the entries, moved to the origin."""
@@ -126,6 +125,11 @@ class Train:
 
 SILENCE: Train = seal(Train.single(-1))
 """What a level carries when it carries nothing. Test for it with `is`."""
+
+
+@compiled
+def _index_at(times: Ints, time: int) -> int:
+    return int(np.searchsorted(times, time, "right")) - 1
 
 
 @compiled

@@ -65,12 +65,14 @@ class Waveform:
                 if end >= since and start < until:
                     spans.append((train, since - origin, until - origin))
             return spans
-        pieces, place = self.pieces, len(self.pieces)
-        while place and since < until:
+        pieces, place = self.pieces, len(self.pieces) if since < until else 0
+        while place:
             place -= 1
             start, _, origin, train, _ = pieces[place]
+            if start <= since:
+                spans.append((train, since - origin, until - origin))
+                break
             if start < until:
-                start = start if start > since else since
                 spans.append((train, start - origin, until - origin))
                 until = start
         spans.reverse()

@@ -1,9 +1,10 @@
 """Simulating a plan phase by phase, leaving checkpoints, a trace and results in its folder."""
 
+import gc
 import json
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -213,7 +214,8 @@ class Recording(Simulator):
     def _checkpoint(self) -> None:
         self._trace.close_part(self._position.number)
         self._receipt.opening = digests(self._opening)
-        self._checkpoints.write(self._position, self._receipt, self._changes)
+        with _uncollected():
+            self._checkpoints.write(self._position, self._receipt, self._changes)
         self._receipt, self._opening, self._changes = TraceCoverage(), [], []
 
     # Interventions.
@@ -243,6 +245,18 @@ class Recording(Simulator):
         change.apply(self.simulation)
         self._changes.append(change)
         self._position.lesions = sorted(setup.lesions)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A checkpoint's many short-lived lists would have the collector search all of memory."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _as_written(value: Any) -> Any:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.trace.events import Rows, schema, tabulate
+from sim.trace.events import COLUMNS, Rows, schema, tabulate
 
 _BATCH = 20_000
 """Rows that are gathered before they are written."""
@@ -63,6 +63,8 @@ class TraceWriter:
                 schema(coded=True),
                 compression="zstd",
                 write_page_checksum=True,
+                use_dictionary=[name for name in COLUMNS if name != "value"],
+                write_statistics=["time"],
                 store_schema=False,  # So that readers get plain text.
             )
         coded = self._writer.schema
