@@ -214,7 +214,7 @@ class Outlet:
         first, last = train.first, train.last
         if last < first:
             return
-        if (after or first) and (type(after) is not int or after < -first):
+        if type(after) is not int or after < -first:
             raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         for wire in self._leading:
             # Times are long integers, to which even adding 0 is slow.
