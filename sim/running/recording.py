@@ -125,6 +125,8 @@ class Recording(Simulator):
         self._check_open()
         self.skip(FOREVER)
         try:
+            for box in self.simulation.boxes:  # Empty caches leave room for judging.
+                self.simulation.alter(box, {})
             missed = self._interventions[self._position.interventions :]
             if self._interventions != self.plan.interventions:
                 self.plan = self.folder.plan()

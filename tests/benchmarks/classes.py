@@ -4,12 +4,12 @@ from sklearn.datasets import load_digits
 from sklearn.svm import NuSVC
 
 from components.estimator.classifier import NeuralSVC
-from tests.benchmarks.sleep import BARE, ours
+from tests.benchmarks.sleep import BARE, NIGHT, ours
 from tests.benchmarks.tools import heading, row, seconds, write_table
 
 EACH, TRAINING, ROUNDS = 100, 1_200, 2
-NIGHT, STINTS = 288_000, 32_500
-"""The cycles of 8 h, and those in which each pairing of 26 classes has one stint."""
+STINTS = 32_500
+"""Of 26 classes, each pairing has one stint in so many cycles."""
 
 
 def main(folder):

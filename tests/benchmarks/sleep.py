@@ -9,7 +9,8 @@ import sim
 from tests.benchmarks.tools import heading, row, scenario, write_table
 
 PEERS = Path(os.environ.get("NEUROSVM_PEERS", Path(__file__).with_name("peers")))
-ROUNDS, CYCLES = 3, 20_000
+ROUNDS, CYCLES, NIGHT = 3, 20_000, 288_000
+RATIOS = "× SimPy", "× SystemC"
 BARE = {"checkpoint": "100d", "trace": {"first": "0s", "samples": 0}}
 
 
@@ -41,19 +42,17 @@ def main(folder):
     for wiring in "cqm", "thalamus":
         ours(write_table(folder, 20), 10, wiring)  # Loads the compiled loops.
 
-    heading("patterns", "`cqm`", "plain SimPy", "SystemC", "× SimPy", "× SystemC", "`thalamus`")
+    heading("patterns", "`cqm`, 8 h", "33 min", "plain SimPy", "SystemC", *RATIOS, "`thalamus`")
     for rows in 20, 200, 2_000, 10_000:
         table, rounds = write_table(folder, rows), range(ROUNDS)
-        own = min(ours(table, CYCLES) for _ in rounds)
-        plain = min(peer(simpy, table, 100_000 // rows) for _ in rounds)
-        compiled = (
-            min(peer(systemc, table, min(CYCLES // 2, 20_000_000 // rows)) for _ in rounds)
-            if systemc
-            else float("nan")
-        )
+        own = ours(table, NIGHT), min(ours(table, CYCLES) for _ in rounds)
+        plain, compiled = min(peer(simpy, table, 100_000 // rows) for _ in rounds), float("nan")
+        if systemc:
+            compiled = min(peer(systemc, table, min(10_000, 20_000_000 // rows)) for _ in rounds)
         burst = ours(table, CYCLES, "thalamus")
-        times = [f"{time * 1e6:,.0f} µs" for time in (own, plain, compiled, burst)]
-        row(f"{rows:,}", *times[:3], f"{plain / own:.1f}", f"{compiled / own:.2f}", times[3])
+        *times, burst = (f"{time * 1e6:,.0f} µs" for time in (*own, plain, compiled, burst))
+        ratios = (", ".join(f"{other / each:.3g}" for each in own) for other in (plain, compiled))
+        row(f"{rows:,}", *times, *ratios, burst)
 
     table = write_table(folder, 200)
     heading("at 200 patterns", "per cycle", "ratio")
