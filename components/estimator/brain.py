@@ -196,7 +196,7 @@ class Brain:
         held = [store.patterns for store in self.stores if len(store.patterns)]
         if len(held) < 4 or not self._is_steady():
             return self.decide(x)[0]
-        nearest = pairwise_distances_argmin(x - self.centre, np.concatenate([p.x for p in held]))
+        nearest = pairwise_distances_argmin(self._sensed(x), np.concatenate([p.x for p in held]))
         likely = np.concatenate([p.classes for p in held])[nearest]
         chosen, scores = self.decide(x, likely)
         wins = sum(
@@ -255,8 +255,11 @@ class Brain:
         stint = self.circuit.boxes[self.circuit.directors[0]].settings.stint
         biased = machine.is_biased(self.circuit)
         half = self._half_night(stint, biased)
-        soonest = max(_FEWEST_DREAMS, _FEWEST_CYCLES / len(self.pairings))
-        soonest = 2 * half if not biased else soonest if first else inf
+        soonest = inf  # The dreams after which a proof wakes a pairing.
+        if not biased:
+            soonest = 2 * half
+        elif first:
+            soonest = max(_FEWEST_DREAMS, _FEWEST_CYCLES / len(self.pairings))
         # Each pairing has had so many dreams when the weights are looked at.
         early = (stint * ceil(2 * half * share / stint) for share in _EARLY)
         ends = [end for end in early if soonest <= end < half]

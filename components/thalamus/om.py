@@ -1,6 +1,5 @@
 """The oscillating memory OM in the cortex (2009, sections IV A to C)."""
 
-from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +7,7 @@ from pydantic import Field
 
 import sim
 from components.svm.capacity import of_pairing
-from components.svm.patterns import Pairing
+from components.svm.patterns import Pairing, pairings_of
 from components.svm.weights import ALPHA, CREDIT, Weights
 from components.thalamus.tour import Tour
 from components.world import signals
@@ -41,7 +40,7 @@ class Cortex(Memory):
 
     @classmethod
     def bank(cls, classes: int) -> list[dict[str, Any]]:
-        return [{"pairing": list(pairing)} for pairing in combinations(range(classes), 2)]
+        return [{"pairing": list(pairing)} for pairing in pairings_of(classes)]
 
     @classmethod
     def keeps(cls, settings: Any) -> tuple[int, ...]:

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from math import sqrt
 
 import sim
-from components.svm.patterns import Pairing
+from components.svm.patterns import Pairing, pairings_of
 from components.svm.voting import leads, vote
 from components.world.script import Purpose
 from components.world.signals import Result
@@ -105,5 +104,5 @@ def wires_by_pairing(channels: Sequence[int | None], classes: int) -> dict[Pairi
     places = defaultdict(list)
     for place, channel in enumerate(channels):
         places[channel].append(place)
-    pairings = combinations(range(classes), 2)
+    pairings = pairings_of(classes)
     return {pairing: places[None] + places[n] for n, pairing in enumerate(pairings)}

@@ -218,12 +218,11 @@ class Outlet:
             raise ValueError("an entry must be sent now or a whole number of nanoseconds later")
         for wire in self._leading:
             # Times are long integers, to which even adding 0 is slow.
-            end = origin = arrival = self._agenda.now + wire.delay
-            if after:
-                end = origin = arrival + after
-            if last:
-                end = origin + last
-            wire.sink.receive((origin + first if first else origin, end, origin, train, arrival))
+            arrival = self._agenda.now + wire.delay
+            origin = arrival + after if after else arrival
+            start = origin + first if first else origin
+            end = origin + last if last else origin
+            wire.sink.receive((start, end, origin, train, arrival))
 
     def put(self, key: int = 0, value: float = 0.0, tag: Any = None, after: int = 0) -> None:
         """Send one entry."""

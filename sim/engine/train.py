@@ -63,8 +63,9 @@ class Train:
     @staticmethod
     def single(key: int = 0, value: float = 0.0, tag: Any = None) -> "Train":
         """A train of one entry, at its origin."""
+        key, value = int(key), float(value)
         keys, values = np.empty(1, _AT_ONCE.dtype), np.empty(1)  # Quicker than `np.array`.
-        keys[0], values[0] = key, value = int(key), float(value)
+        keys[0], values[0] = key, value
         train = Train(_AT_ONCE, keys, values, tag)
         train.entry = Entry(key, value, tag)
         return train
